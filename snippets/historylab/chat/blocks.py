@@ -1,13 +1,16 @@
-"""The vendors' blocks on which other turns depend: compactions, loaded tools and server calls."""
+"""What vendors add to messages: thinking, compactions, loaded tools, server calls, cache marks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from historylab.chat.messages import Message
+from historylab.chat import objects
+from historylab.chat.messages import Message, is_plain
 from historylab.chat.parts import THINKING, Part
 
 # What Anthropic, LangChain and Pydantic AI call a call that the vendor's server runs.
 SERVER_CALLS = ("server_tool_use", "mcp_tool_use", "server_tool_call", "builtin-tool-call")
+MOST_CACHE_MARKS = 4
+_HOLDERS = ("content", "tool_calls", "additional_kwargs")  # Where else a message has marks.
 
 
 def may_be_in(message: Message) -> bool:
@@ -88,3 +91,47 @@ def continued_calls(reply: Message) -> list[str]:
         if isinstance(caller := call.get("caller"), dict):
             ids.append(caller.get("tool_id") or caller.get("caller_id"))
     return [str(one) for one in ids if one]
+
+
+def within_cache_limit(instructions: Sequence[Any], messages: Sequence[Any]) -> list[Any]:
+    """Both lists as one, with four cache marks at most: the instructions', then the newest.
+
+    A request can have a mark of its own, which falls on its last block. So one is left for that.
+    """
+    sent = [*instructions, *messages]
+    marked = [at for at, one in enumerate(sent) if not is_plain(one) and has_cache_mark(one)]
+    if not marked:
+        return sent
+    last = objects.fields(messages[-1]).get("content") if messages else None
+    spare = MOST_CACHE_MARKS
+    if not (isinstance(last, list) and last and objects.fields(last[-1]).get("cache_control")):
+        spare -= 1
+
+    def limited(value: Any) -> Any:
+        nonlocal spare
+        if isinstance(value, list):
+            items = [limited(one) for one in reversed(value)][::-1]
+            return items if any(a is not b for a, b in zip(items, value, strict=True)) else value
+        named = objects.fields(value)
+        if named.get("cache_control") and (spare := spare - 1) < 0:
+            value = {key: one for key, one in named.items() if key != "cache_control"}
+        for key in _HOLDERS:
+            inner = named.get(key)
+            if isinstance(inner, list | dict) and (new := limited(inner)) is not inner:
+                value = objects.replaced(value, **{key: new})
+        return value
+
+    for at in sorted(marked, key=lambda at: (at >= len(instructions), -at)):
+        sent[at] = limited(sent[at])
+    return sent
+
+
+def has_cache_mark(value: Any) -> bool:
+    """Whether a message, or any part of it, has one."""
+    if type(value) is list:
+        return any(map(has_cache_mark, value))
+    named = value if type(value) is dict else objects.fields(value)
+    for key in _HOLDERS:
+        if type(named.get(key)) in (list, dict) and has_cache_mark(named[key]):
+            return True
+    return "cache_control" in named

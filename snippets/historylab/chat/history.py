@@ -56,6 +56,8 @@ class Chat:
 
     def _start(self) -> None:
         self._turns: list[Turn] = []
+        # Only after a tool's output or a command can its neighbours show who wrote a turn.
+        self._follows_work = False
         self.groups = ToolGroups()
         self.requests: list[Turn] = []  # The user turns that open an exchange.
         self.typed_turns: list[Turn] = []
@@ -63,6 +65,7 @@ class Chat:
         self.compaction: Turn | None = None  # The newest reply with a vendor's compaction block.
         self.lasting: dict[int, Turn] = {}  # Later system messages, and the turns that load tools.
         self.loaded_tools: set[str] = set()
+        self.has_thinking = False  # Whether any turn has some that a cut makes stale.
         self.own_quotation: Turn | None = None  # A sign that a policy's output was stored.
 
     def append(self, message: object) -> None:
@@ -76,17 +79,12 @@ class Chat:
             self._instructions.append(turn.message)
             return
         shows_more = False
-        if turn.role == "user" and self._follows_work():
+        if self._follows_work and turn.role == "user":
             shows_more = self._shows_notes(turn) or self._shows_loop(turn)
         self._replies += turn.role == "assistant"
         self._add(turn)
         if shows_more:
             self._read_again()
-
-    def _follows_work(self) -> bool:
-        """Only after a tool's output or a command can its neighbours show who wrote a turn."""
-        last = self._turns[-1] if self._turns else None
-        return last is not None and (last.author == "tool" or "```" in last.text)
 
     def _shows_notes(self, turn: Turn) -> bool:
         """Whether this turn is the one to show that some text beside results is the app's."""
@@ -119,7 +117,7 @@ class Chat:
     def read(self, number: int, message: Message) -> Turn:
         """A checked message as the turn that would come next."""
         turn = as_turn(number, message)
-        if turn.role != "user" or turn.pinned or not self._follows_work():
+        if not self._follows_work or turn.role != "user" or turn.pinned:
             return turn
         if self._is_output(turn):
             return replace(turn, author="tool", typed="")
@@ -170,17 +168,24 @@ class Chat:
         return not self._has_labels or authors.looks_printed(turn.text)
 
     def _add(self, turn: Turn) -> None:
-        if turn.role == "user":
-            self._add_users(turn)
+        if turn.typed:
+            self.typed_turns.append(turn)
+            self.requests.append(turn)
+        elif turn.role == "user" and self.is_request(turn):
+            self.requests.append(turn)
+        if turn.role == "user" and (not self._turns or self._turns[-1].role == "user"):
+            self._look_for_own_quotation([*self._turns[-1:], turn])
         if turn.pinned:
             self.pinned_turns.append(turn)
         self._turns.append(turn)
+        self._follows_work = turn.author == "tool" or "```" in turn.text
         self.groups.add(turn)
-        if turn.role in INSTRUCTION_ROLES or blocks.may_be_in(turn.message):
+        if turn.role in INSTRUCTION_ROLES or (not turn.is_plain and blocks.may_be_in(turn.message)):
             self._note_what_lasts(turn)
 
     def _note_what_lasts(self, turn: Turn) -> None:
         message = turn.message
+        self.has_thinking |= turn.after_a_cut is not None
         self.is_claudes |= any(map(blocks.is_signed, blocks.blocks(message)))
         loaded = set(blocks.loaded_tools(message))
         self.loaded_tools |= loaded
@@ -192,17 +197,11 @@ class Chat:
             if block.get("content"):  # Anthropic refuses or ignores whatever comes before its own.
                 self.groups.first = turn.number
 
-    def _add_users(self, turn: Turn) -> None:
-        last = self._turns[-1] if self._turns else None
-        if turn.typed or self.is_request(turn):
-            self.requests.append(turn)
-        if turn.typed:
-            self.typed_turns.append(turn)
-        # Ours opens the chat or stands beside a user turn. Between replies, someone pasted one.
-        if last is None or last.role == "user":
-            for one in filter(None, [last, turn]):
-                if authors.is_quotation(one.message):
-                    self.own_quotation = one
+    def _look_for_own_quotation(self, turns: list[Turn]) -> None:
+        """Ours opens the chat or stands beside a user turn. Between replies, someone pasted one."""
+        for turn in turns:
+            if authors.is_quotation(turn.message):
+                self.own_quotation = turn
 
     @property
     def instructions(self) -> list[Message]:

@@ -91,7 +91,7 @@ def _check_calls(message: Message) -> None:
         raise HistoryLabError("only the assistant can make tool calls.")
 
 
-def copy(message: Mapping[str, Any]) -> Message:
+def copy(message: Message) -> Message:
     """A copy that shares no list or dict. Far faster than `deepcopy`."""
     if is_plain(message):
         return message.copy()
@@ -100,25 +100,9 @@ def copy(message: Mapping[str, Any]) -> Message:
 
 def sendable(message: Message) -> Message:
     """A copy without what an API would refuse."""
-    if is_plain(message) and message["content"].isascii():
-        return message.copy()
-    return _whole_characters(outgoing(message))
-
-
-def _whole_characters(holder: dict[str, Any]) -> dict[str, Any]:
-    fresh = dict(holder)
-    for key, one in holder.items():
-        if type(one) is not str or not one.isascii():
-            fresh[key] = _sendable(one)
-    return fresh
-
-
-def _sendable(value: Any) -> Any:
-    if isinstance(value, str):
-        return value if value.isascii() else objects.whole_characters(value)
-    if isinstance(value, dict):
-        return _whole_characters(value)
-    return [_sendable(one) for one in value] if isinstance(value, list) else value
+    if is_plain(message):
+        return message | {"content": objects.whole_characters(message["content"])}
+    return copy(objects.mapped(outgoing(message), objects.whole_characters))
 
 
 def outgoing(message: Message) -> Message:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from historylab.chat.turn import Turn
 
 HIDDEN = "[secret]"
+SHORTEST_CARD = 15  # Digits.
 
 _NAMED = re.compile(
     r"""(?ix) (?=[_ckmpstп密])  # Looking at one letter first is far quicker.
@@ -34,6 +35,7 @@ _CARD = re.compile(
 # Each pattern is tried only on a text that holds one of its hints, which is far quicker.
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "seña", "senha", "пароль", "密码")
 _FORM_HINTS = ("_", "k-", "pat-", "xox", "AKIA", "AIza", "eyJ", "Bearer ", "PRIVATE")
+_NOT_DIGITS = bytes(set(range(128)) - set(b"0123456789"))
 
 
 class Secrets:
@@ -64,19 +66,28 @@ class Secrets:
         return False
 
 
-def _found_in(text: str) -> Iterator[str]:
-    if any(map(text.__contains__, _FORM_HINTS)):
-        yield from _BY_FORM.findall(text)
+def _found_in(text: str) -> list[str]:
+    found, lower = [], text.lower()
+    if _holds_any(text, _FORM_HINTS):
+        found += _BY_FORM.findall(text)
     if "://" in text:
-        yield from _IN_ADDRESS.findall(text)
-    lower = text.lower()
-    if any(map(lower.__contains__, _NAME_HINTS)):
-        for found in _NAMED.finditer(text):
-            yield from _beside_its_name(found)
-    for number in _CARD.findall(text):
-        digits = re.sub(r"\D", "", number)
-        if _has_check_digit(digits):
-            yield from (number, digits)
+        found += _IN_ADDRESS.findall(text)
+    if _holds_any(lower, _NAME_HINTS):
+        for named in _NAMED.finditer(text):
+            found += _beside_its_name(named)
+    if len(text.encode("ascii", "ignore").translate(None, _NOT_DIGITS)) >= SHORTEST_CARD:
+        for number in _CARD.findall(text):
+            digits = re.sub(r"\D", "", number)
+            if _has_check_digit(digits):
+                found += [number, digits]
+    return found
+
+
+def _holds_any(text: str, hints: Iterable[str]) -> bool:
+    for hint in hints:  # noqa: SIM110 - Every turn comes here, and `any` takes twice as long.
+        if hint in text:
+            return True
+    return False
 
 
 def _beside_its_name(found: re.Match[str]) -> Iterator[str]:

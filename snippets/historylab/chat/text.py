@@ -1,4 +1,4 @@
-"""Plain text: where its sentences end, and whether it holds a value.
+"""Plain text: where its sentences end, how to shorten it, and whether it holds a value.
 
 Case, spacing and Unicode form do not matter to a value. Word edges do.
 """
@@ -14,6 +14,7 @@ UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u3007\u3040-\u30ff"
     "\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
 )
+PLACEHOLDER = 80  # Characters. Leaving out less than a placeholder takes would save nothing.
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 # "1,500" holds neither "1" nor "500", and "42.50" neither "42" nor "50". "42.00" does hold "42".
 _INSIDE_NUMBER = re.compile(r"(?<=\d)(?:,\d{3}\b|\.0*[1-9])|(?<=\d,)\d{3}\b|(?<=\d\.)\d")
@@ -105,3 +106,14 @@ def _is_edge(text: str, at: int) -> bool:
 def _joins(letter: str) -> bool:
     """Letters, digits and accents run on into one word."""
     return unicodedata.category(letter)[0] in "LNM" and not _UNSPACED.match(letter)
+
+
+def clip(text: str, keep: int, what: str) -> str:
+    """Both ends of a text, since output opens on its subject and closes on its verdict."""
+    if len(text) <= keep + PLACEHOLDER:
+        return text
+    # Half an id is worse than none, so each end gives up its broken word.
+    head = whole_words(text[: keep // 2 + 1])
+    tail = whole_words(text[: -keep // 2 - 2 : -1])[::-1]
+    placeholder = f"[Cleared: {len(text) - len(head) - len(tail)} characters of {what}]"
+    return "\n".join(filter(None, [head, placeholder, tail]))

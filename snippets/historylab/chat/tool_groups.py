@@ -61,10 +61,10 @@ class ToolGroups:
             self._add_reply(turn)
 
     def _add_reply(self, turn: Turn) -> None:
-        if messages.is_plain(turn.message) and turn.text.strip():
+        if turn.is_plain and turn.text.strip():
             return
         self._link(turn)
-        if calls := messages.calls(turn.message):
+        if calls := turn.calls:
             self._open = group = self._group_of[turn.number] = _Group(turn, calls, self._opener)
             self.waiting.add(turn.number)
             for call in calls:
@@ -115,6 +115,8 @@ class ToolGroups:
 
     def to_send(self, turn: Turn) -> Sequence[Turn]:
         """What sending this turn takes: itself, its whole group, or nothing if it is refused."""
+        if turn.role == "user" and turn.number >= self.first:
+            return (turn,)
         if not (self.first or self.linked):
             return self._with_results(turn)
         group = self._group_of.get(turn.number)
@@ -140,9 +142,7 @@ class ToolGroups:
         """All that sending these turns takes, by number."""
         found: dict[int, Turn] = {}
         for turn in turns:
-            if turn.role == "user" and not self.first:  # Most turns need no look.
-                found[turn.number] = turn
-            elif turn.number not in found:
+            if turn.number not in found:
                 for one in self.to_send(turn):
                     found[one.number] = one
         return found

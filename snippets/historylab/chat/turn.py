@@ -37,6 +37,7 @@ class Turn:
     pinned: bool
     typed: str
     author: Author
+    is_plain: bool = field(init=False, repr=False)  # Most are just a role and a text.
 
     def __init__(
         self,
@@ -56,6 +57,12 @@ class Turn:
         own["number"], own["role"], own["text"] = number, role, text
         own["name"], own["time"], own["message"] = name, time, message or {}
         own["pinned"], own["typed"], own["author"] = pinned, typed, author
+        own["is_plain"] = messages.is_plain(message)
+
+    @cached_property
+    def calls(self) -> tuple[messages.Call, ...]:
+        """The tool calls that it makes."""
+        return messages.calls(self.message)
 
     @property
     def command(self) -> str | None:
@@ -65,10 +72,9 @@ class Turn:
     @property
     def actions(self) -> list[tuple[str, str]]:
         """The name and the arguments of each call in it. A closing shell command counts as one."""
-        calls = messages.calls(self.message) if self.role == "assistant" else ()
-        if not calls and self.command:
-            return [("shell", self.command)]
-        return [("_".join(call.name.split()), call.arguments) for call in calls]
+        if self.is_plain or not self.calls:
+            return [("shell", self.command)] if self.command else []
+        return [("_".join(call.name.split()), call.arguments) for call in self.calls]
 
     @cached_property
     def takes_back(self) -> bool:
@@ -87,9 +93,22 @@ class Turn:
         return replace(self, message=self.message | {"content": said or None})
 
     @cached_property
+    def has_cache_mark(self) -> bool:
+        """Whether the app asks for the prompt to be cached up to here."""
+        return not self.is_plain and blocks.has_cache_mark(self.message)
+
     def sendable(self) -> Message:
-        """The message as any host takes it. It is shared, so copy it before you hand it out."""
+        """A new copy of the message, as any host takes it."""
+        return self._mended.copy() if self.is_plain else messages.copy(self._mended)
+
+    @cached_property
+    def _mended(self) -> Message:
         return messages.sendable(messages.for_any_host(self.message))
+
+    @cached_property
+    def reread(self) -> "Turn":
+        """The turn that its message gives, for when a policy has replaced that."""
+        return as_turn(self.number, messages.checked(self.message))
 
     def without(self, hide: Callable[[str], str]) -> "Turn":
         """The turn with something hidden wherever it stands. Mostly it is the same turn."""

@@ -13,11 +13,10 @@ from historylab.chat.history import Chat
 from historylab.chat.messages import RESULT_ROLES
 from historylab.chat.secrets import Secrets
 from historylab.chat.turn import Turn
-from historylab.chat.vendor_rules import in_valid_order
 from historylab.context.entry import Entry, turn_entry
 from historylab.context.finished import Context
 from historylab.context.kept import Kept
-from historylab.context.layout import Layout
+from historylab.context.layout import Layout, in_valid_order
 from historylab.context.quotation import Quotation
 from historylab.errors import BudgetError
 from historylab.tokens.tokenizer import Tokenizer

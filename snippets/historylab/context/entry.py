@@ -6,8 +6,9 @@ What changes least comes first, which keeps as much of a prompt cache as can be 
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from typing import Literal, get_args
 
 from historylab.chat.authors import QUOTED, SAID, TALK
@@ -59,6 +60,12 @@ class Entry:
     section: Section = "values"
     is_whole: bool = False
     source: str = ""  # Who said a value.
+    line: str = field(init=False)  # As it is written.
+    headings: Sequence[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.line = self.label + _written(self)
+        self.headings = _headings(self.section, self.day, self.source)
 
 
 def summary_entry(text: str, turns: int) -> Entry:
@@ -103,7 +110,7 @@ def speaker(turn: Turn) -> str:
     return f"{turn.role} {turn.name}" if turn.role in RESULT_ROLES else turn.name
 
 
-def written(entry: Entry) -> str:
+def _written(entry: Entry) -> str:
     """An entry's text. One of several lines stands between marks that it does not itself hold."""
     if entry.section == "summary":
         return _LIKE_A_HEADING.sub("  ", entry.text)
@@ -114,7 +121,20 @@ def written(entry: Entry) -> str:
     return f"{mark}\n{indented}\n{mark}"
 
 
-def day_heading(day: date | None, last: date | None) -> str:
+@lru_cache(maxsize=1000)
+def _headings(section: Section, day: date | None, source: str) -> list[str]:
+    """What must stand once above such an entry. The empty one is the message itself."""
+    lines = ["", f"{HEADINGS[section]}\n"]
+    if section in BACKGROUND:
+        lines.append(f"{LABEL}\n")
+    if day:
+        lines += [f"{_day_heading(day, day)}\n", f" {day.year}"]
+    if source:
+        lines.append(f"{source_heading(source)}\n")
+    return lines
+
+
+def _day_heading(day: date | None, last: date | None) -> str:
     """The year is written only when it changes, since it takes half of a date's tokens."""
     if day is None:
         return "Undated:"
@@ -145,7 +165,7 @@ def source_heading(source: str) -> str:
 def _lines_by_source(entries: Sequence[Entry]) -> Iterator[str]:
     by_source: dict[str, list[str]] = {}
     for entry in entries:
-        by_source.setdefault(entry.source, []).append(entry.label + written(entry))
+        by_source.setdefault(entry.source, []).append(entry.line)
     for source in sorted(by_source):
         yield from [source_heading(source)] if source else []
         yield from by_source[source]
@@ -158,6 +178,6 @@ def _turn_lines(entries: Iterable[Entry]) -> Iterator[str]:
         if number and entry.turns[0] > number + 1:
             yield ""
         if entry.day != day:
-            yield day_heading(entry.day, day)
-        yield entry.label + written(entry)
+            yield _day_heading(entry.day, day)
+        yield entry.line
         day, number = entry.day, entry.turns[0]

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from historylab.chat import messages
+from historylab.chat.blocks import within_cache_limit
 from historylab.chat.messages import Message, for_any_host, sendable
 from historylab.chat.turn import Turn
-from historylab.chat.vendor_rules import within_cache_limit
 from historylab.context.display import html_table, printable
 from historylab.context.entry import FATES, Entry, Fate
 
@@ -38,8 +38,10 @@ class Context:
         late: Sequence[Turn] = (),
     ) -> None:
         opening = [sendable(for_any_host(one)) for one in instructions]
-        sent = within_cache_limit(opening, [part.sendable for part in parts])
-        self.messages: list[Any] = list(map(messages.copy, sent))
+        sent = [part.sendable() for part in parts]
+        self.messages: list[Any] = opening + sent  # Any, for typed API clients.
+        if any(part.has_cache_mark for part in parts) or not all(map(messages.is_plain, opening)):
+            self.messages = within_cache_limit(opening, sent)
         # Only the converters can say that a result is an error.
         pairs = zip(self.messages[len(opening) :], parts, strict=True)
         self.failed = [message for message, part in pairs if part.message.get("is_error")]

@@ -54,7 +54,7 @@ class Kept:
     def finish(self, is_quoting: bool) -> list[Turn]:
         """The turns in the order, and in the form, that an API accepts."""
         sent = self._groups.in_order(self.by_number) + ([self.message] if self.message else [])
-        if not any(map(_has_parts, sent)):
+        if not self._chat.has_thinking:
             return sent
         left_out = (turn for turn in self._stored if turn.number not in self.by_number)
         is_cut = is_quoting or self.shortened or any(map(self._groups.can_send, left_out))
@@ -64,7 +64,7 @@ class Kept:
 
     def _as_sent(self, turn: Turn) -> Turn:
         """Replies after the last cut were made from this very prompt, so keep their thinking."""
-        if turn.number <= self.last_cut and _has_parts(turn):
+        if turn.number <= self.last_cut and not turn.is_plain:
             return turn.after_a_cut or turn
         return turn
 
@@ -101,14 +101,10 @@ class Kept:
         return size
 
 
-def _has_parts(turn: Turn) -> bool:
-    return type(turn.message.get("content")) is list
-
-
 def _edited(stored: Turn, given: Turn) -> Turn:
     """The turn to send, whether the policy changed its `message` or only its `text`."""
     if given.message and given.message != stored.message:
-        turn = as_turn(stored.number, messages.checked(given.message))
+        turn = given.reread
     elif given.text != stored.text:
         calls = messages.text({**stored.message, "content": None})
         said = given.text.removesuffix(calls).removesuffix("\n") if calls else given.text
@@ -123,5 +119,4 @@ def _edited(stored: Turn, given: Turn) -> Turn:
 
 
 def _pairing(turn: Turn) -> tuple[object, ...]:
-    calls = [call.id for call in messages.calls(turn.message)]
-    return turn.role, turn.message.get("tool_call_id"), calls
+    return turn.role, turn.message.get("tool_call_id"), [call.id for call in turn.calls]

@@ -6,29 +6,13 @@ It is a user message, so that nothing quoted gains the authority of the app's in
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import date
-from functools import lru_cache
 from math import inf
 
 from historylab.chat.text import whole_sentences
 from historylab.chat.turn import Turn
-from historylab.context.entry import (
-    BACKGROUND,
-    HEADINGS,
-    LABEL,
-    SPEAKER,
-    Entry,
-    Section,
-    day_heading,
-    quotation_text,
-    source_heading,
-    summary_entry,
-    written,
-)
+from historylab.context.entry import HEADINGS, SPEAKER, Entry, quotation_text, summary_entry
 from historylab.context.layout import Layout
 from historylab.tokens.tokenizer import Tokenizer
-
-Heading = tuple[bool, str]  # Whether it is in the late quotation, and its text.
 
 
 class Quotation:
@@ -42,7 +26,8 @@ class Quotation:
         self.size = 0
         self.layout = Layout()
         self._tokenizer = tokenizer
-        self._under: Counter[Heading] = Counter()  # How many entries each heading has.
+        # How many entries each heading has, in the late quotation and in the early one.
+        self._under = {True: Counter[str](), False: Counter[str]()}
         self._from_turn: dict[int, list[Entry]] = {}
 
     def lay_out(self, layout: Layout) -> None:
@@ -56,11 +41,11 @@ class Quotation:
 
     def price(self, entry: Entry) -> int:
         """What adding the entry costs, with any headings that it is the first to need."""
-        tokenizer = self._tokenizer
-        tokens = tokenizer.count(entry.label + written(entry) + "\n")
-        for heading in self._headings(entry):
-            if not self._under.get(heading):
-                tokens += tokenizer.count(heading[1]) if heading[1] else tokenizer.wrapping("user")
+        tokenizer, under = self._tokenizer, self._under[self.layout.is_late(entry.section)]
+        tokens = tokenizer.count(entry.line + "\n")
+        for heading in entry.headings:
+            if not under.get(heading):
+                tokens += tokenizer.count(heading) if heading else tokenizer.wrapping("user")
         return tokens
 
     def add(self, entry: Entry, room: float = inf) -> bool:
@@ -70,8 +55,9 @@ class Quotation:
             return False
         self.size += price
         self.entries[entry] = None
-        for heading in self._headings(entry):
-            self._under[heading] += 1
+        under = self._under[self.layout.is_late(entry.section)]
+        for heading in entry.headings:
+            under[heading] += 1
         if entry.section != "summary":
             self._from_turn.setdefault(entry.turns[-1], []).append(entry)
         return True
@@ -79,13 +65,10 @@ class Quotation:
     def remove(self, entry: Entry) -> None:
         """Take an entry out again."""
         del self.entries[entry]
-        self._under.subtract(self._headings(entry))
+        self._under[self.layout.is_late(entry.section)].subtract(entry.headings)
         if entry.section != "summary":
             self._from_turn[entry.turns[-1]].remove(entry)
         self.size -= self.price(entry)
-
-    def _headings(self, entry: Entry) -> list[Heading]:
-        return _headings(self.layout.is_late(entry.section), entry.section, entry.day, entry.source)
 
     def of_turn(self, number: int) -> Sequence[Entry]:
         """The entries that come from one turn."""
@@ -159,24 +142,12 @@ class Quotation:
         return sum(wrapping + self._tokenizer.count_lines(one.text) for one in messages)
 
     def _message(self, among: Collection[Entry], is_late: bool) -> list[Turn]:
-        entries = [one for one in among if self.layout.is_late(one.section) == is_late]
+        sections = [one for one in HEADINGS if self.layout.is_late(one) == is_late]
+        entries = [one for one in among if one.section in sections]
         if not entries:
             return []
         message = {"role": "user", "content": quotation_text(entries)}
         return [Turn(0, "user", message["content"], message=message, typed="", author="app")]
-
-
-@lru_cache(maxsize=1000)
-def _headings(is_late: bool, section: Section, day: date | None, source: str) -> list[Heading]:
-    """What must stand once above such an entry. The empty one is the message itself."""
-    lines = ["", f"{HEADINGS[section]}\n"]
-    if section in BACKGROUND:
-        lines.append(f"{LABEL}\n")
-    if day:
-        lines += [f"{day_heading(day, day)}\n", f" {day.year}"]
-    if source:
-        lines.append(f"{source_heading(source)}\n")
-    return [(is_late, line) for line in lines]
 
 
 def _is_said(line: str, texts: Sequence[str]) -> bool:

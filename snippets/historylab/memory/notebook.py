@@ -60,7 +60,7 @@ class Notebook:
         self._saved_for = self.progress.fingerprint([]) if state is None else state["chat"]
         self._turns: Sequence[Turn] | None = None
         self._length = 0
-        self._notes: dict[object, tuple[Reader, int]] = {}  # And how many turns each has read.
+        self._notes: dict[object, tuple[Reader, int, object]] = {}  # And what each has read.
         self._changing = Lock()  # Or a state could pair one chat's summary with another's hash.
 
     def follow(self, turns: Sequence[Turn]) -> bool:
@@ -76,13 +76,19 @@ class Notebook:
             self._turns, self._length = turns, len(turns)
         return goes_on
 
-    def notes(self, step: object, turns: Sequence[Turn], start: Callable[[], Notes]) -> Notes:
-        """A step's notes on these turns, which `start` makes if it has none yet."""
-        self.follow(turns)
-        notes, read = self._notes.pop(step) if step in self._notes else (start(), 0)
+    def notes(
+        self, step: object, turns: Sequence[Turn], start: Callable[[], Notes], about: object = None
+    ) -> Notes:
+        """A step's notes on these turns. `start` makes new ones, as it does if `about` changes."""
+        if turns is not self._turns or len(turns) != self._length:
+            self.follow(turns)
+        # They are taken out, so that half-read ones cannot outlive an error.
+        notes, read, was_about = self._notes.pop(step, (None, 0, None))
+        if notes is None or was_about != about:
+            notes, read = start(), 0
         for turn in turns[read:]:
             notes.add(turn)
-        self._notes[step] = notes, len(turns)
+        self._notes[step] = notes, len(turns), about
         return cast(Notes, notes)
 
     def state(self) -> dict[str, Any]:

@@ -72,7 +72,7 @@ def passages(long: LongText, asked: Mapping[str, float], most: int) -> list[str]
     chosen: list[Piece] = []
     while len(chosen) < MOST_PASSAGES and most > 0:
         best = _best(long, asked, most)
-        if best.end - best.start > most or (chosen and weight(best, asked) < WORTH_ANOTHER):
+        if best.end - best.start > most or (chosen and share_held(best, asked) < WORTH_ANOTHER):
             break
         chosen.append(best)
         asked = {term: share for term, share in asked.items() if term not in best.terms}
@@ -81,7 +81,7 @@ def passages(long: LongText, asked: Mapping[str, float], most: int) -> list[str]
     return [one for one in slices if one]
 
 
-def weight(piece: Piece, asked: Mapping[str, float]) -> float:
+def share_held(piece: Piece, asked: Mapping[str, float]) -> float:
     """How much of the query the piece holds."""
     return sum(map(asked.__getitem__, filter(piece.terms.__contains__, asked)))
 
@@ -93,7 +93,7 @@ def _blanked(code: re.Match[str]) -> str:
 
 def _best(long: LongText, asked: Mapping[str, float], most: int) -> Piece:
     """The best block, cut more and more finely until it is short enough."""
-    best = max(long.blocks, key=lambda piece: weight(piece, asked))
+    best = max(long.blocks, key=lambda piece: share_held(piece, asked))
     limit = most if _KEPT_WHOLE.match(long.text[best.start : best.end]) else min(most, LONGEST)
     for separator in _FINER:
         if separator not in _IN_PROSE:  # Half a sentence may say the opposite of the whole.
@@ -101,5 +101,5 @@ def _best(long: LongText, asked: Mapping[str, float], most: int) -> Piece:
         if best.end - best.start <= limit:
             break
         pieces = long.cut(best, separator, min(SHORTEST, limit // 2))
-        best = max(pieces, key=lambda piece: weight(piece, asked))
+        best = max(pieces, key=lambda piece: share_held(piece, asked))
     return best

@@ -124,6 +124,9 @@ class Pins:
     def __init__(self, patterns: Patterns, notebook: Notebook | None = None) -> None:
         self.patterns = compile_pins(patterns)
         self._notebook = notebook or Notebook()
+        # What the app's own patterns match is sent even if it is a secret.
+        ours = IDENTIFIERS.values()
+        self._asked_for = {label for label, one in self.patterns.items() if one.pattern not in ours}
 
     def add_to(self, draft: Draft, share: float = 1) -> None:
         """Quote the values that still stand, newest first, in at most this share of the room."""
@@ -140,8 +143,7 @@ class Pins:
         for pin in board.newest_first(draft.message.typed if draft.message else ""):
             if pin.value in quoted or draft.is_sent(pin.turns[-1]):
                 continue
-            is_asked_for = self.patterns[pin.label].pattern not in IDENTIFIERS.values()
-            if is_asked_for or not draft.secrets.overlap(pin.value):
+            if pin.label in self._asked_for or not draft.secrets.overlap(pin.value):
                 label, source = f"{pin.label}: ", pin.writer
                 entry = Entry("pinned", pin.turns, pin.value, label, source=source)
                 misses += not draft.add(entry, spare=spare)

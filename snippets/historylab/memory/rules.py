@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from heapq import nlargest
 
-from historylab.chat import messages
 from historylab.chat.cues import FIRM, plain, strength, takes_back
 from historylab.chat.text import brief, sentences
 from historylab.chat.turn import Turn
@@ -72,7 +71,7 @@ def _said(turn: Turn) -> str:
     """Its words, without the calls or the command."""
     if turn.role == "user":
         return turn.typed
-    if calls := messages.calls(turn.message):
+    if calls := turn.calls:
         return turn.text.partition(f"{calls[0].name}(")[0]
     return turn.text.partition("```")[0] if turn.command else turn.text
 

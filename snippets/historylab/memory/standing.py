@@ -121,6 +121,9 @@ class Standing:
         for statement in statements:
             if misses == MOST_MISSES:
                 return
+            if not _is_sent(draft, statement) and _price(draft, statement) > draft.room - spare:
+                misses += 1
+                continue
             # The later words are added first, so that they are the last to yield.
             entries = _unsent(draft, [*self._later_words(draft, statement), statement])
             if not draft.add(*entries, spare=spare):
@@ -227,12 +230,14 @@ def _cue(turn: Turn, said: list[str]) -> int:
 def _is_about(later: Statement, subject: frozenset[str]) -> bool:
     """A correction needs to share only a little of the subject. Other words must share more."""
     its_subject = _subject(later.text)
+    if subject.isdisjoint(its_subject):
+        return False
     shared, sizes = len(subject & its_subject), (len(subject), len(its_subject))
     if len(later.turn.typed) <= REMARK and subject.intersection(currencies(later.text)):
         return True
     if later.turn.takes_back and len(later.turn.typed) <= SHORT:
-        return shared > 0 and 3 * shared >= min(sizes)
-    return shared > 0 and (3 * shared >= max(sizes) or shared == min(sizes))
+        return 3 * shared >= min(sizes)
+    return 3 * shared >= max(sizes) or shared == min(sizes)
 
 
 @lru_cache(maxsize=5000)
@@ -245,6 +250,10 @@ def _subject(text: str) -> frozenset[str]:
 def _is_sent(draft: Draft, statement: Statement) -> bool:
     number, text = statement.turn.number, draft.secrets.hide(statement.text)
     return draft.is_sent(number) or any(text in one.text for one in draft.quotation.of_turn(number))
+
+
+def _price(draft: Draft, statement: Statement) -> int:
+    return draft.quotation.price(standing_entry(statement.turn, draft.secrets.hide(statement.text)))
 
 
 def _unsent(draft: Draft, statements: Iterable[Statement]) -> list[Entry]:

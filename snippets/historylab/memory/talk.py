@@ -11,21 +11,21 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from historylab.chat import messages
-from historylab.chat.text import SENTENCE_END, brief
+from historylab.chat.text import SENTENCE_END, brief, clip
 from historylab.chat.turn import Turn
 from historylab.context.draft import Draft
 from historylab.context.entry import Entry, talk_entry
-from historylab.memory.shortening import clip
 
 LONGEST = 120  # Characters of one call's arguments.
 _ASKS = re.compile(
     r"(?:\b|_)ask|Ask|(?i:^question|clarif|approv(?!als)|confirm(ation)?$|human|user_?input)"
 )
 _REFUSES = re.compile(
-    r"(?i)(?<!permission )(?<!access )(?<!connection )(?<![\w/-])"
+    r"(?i)\b(?=[abcdnru])"  # Looking at one letter first is far quicker.
+    r"(?:(?<!permission )(?<!access )(?<!connection )(?<![\w/-])"
     r"(?:rejected|denied|declined|refused|not approved|blocked by)(?![\w/-])"
     r"|\b(?:denied|aborted|cancell?ed) by (?:the )?user"
-    r"|\buser (?:aborted|cancel|(?:does|did).{1,4} (?:want|approve))"
+    r"|\buser (?:aborted|cancel|(?:does|did).{1,4} (?:want|approve)))"
 )
 # Lengths, in characters.
 LONG = 1000  # A longer message is mostly pasted, so it waits for the others.
@@ -57,8 +57,9 @@ class Calls:
     def add(self, turn: Turn) -> None:
         for name, arguments in turn.actions:
             self.by_tool.setdefault(name, []).append(Made(turn.number, arguments))
-        self._names.update((call.id, call.name) for call in messages.calls(turn.message))
-        if turn.role in messages.RESULT_ROLES:
+        if turn.role == "assistant" and not turn.is_plain:
+            self._names.update((call.id, call.name) for call in turn.calls)
+        elif turn.role in messages.RESULT_ROLES:
             name = self._names.get(turn.message.get("tool_call_id") or turn.name or "", "")
             opening = turn.text[:300]
             names_user = "user" in opening.lower().split()

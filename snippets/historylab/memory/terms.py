@@ -129,7 +129,7 @@ def words(text: str) -> list[str]:
 
 def currencies(text: str) -> list[str]:
     """Two amounts of money may be about one thing, though they share no word."""
-    return _CURRENCY.findall(text)
+    return _CURRENCY.findall(text) if "$" in text or not text.isascii() else []
 
 
 def of_kind(term: str) -> list[str]:

@@ -102,7 +102,7 @@ class _Ledger:
         if any(text in turn.typed for text in found):
             self._hear(turn.typed)
         found = [text for text in found if text not in self._denied]
-        usual = BY_CALL if messages.calls(turn.message) or turn.command else 1
+        usual = BY_CALL if turn.actions else 1
         for text in found:
             weight = (BY_USER if text in turn.typed else usual) / sqrt(len(found))
             value = self.values.setdefault(text, Value(turn))
@@ -121,7 +121,7 @@ class _Ledger:
 
 def _values_in(turn: Turn) -> list[str]:
     text = unescaped(turn.text)
-    chunks = (one for one in text.split() if one.isupper() or not one.isalpha())  # For speed.
+    chunks = [one for one in text.split() if not one.isalpha() or one.isupper()]  # For speed.
     found = filter(_IS_VALUE.match, dict.fromkeys(_WORD.findall(" ".join(chunks))))
     words = [one for one in found if not _IS_PLAIN.fullmatch(one) or _is_named(one, turn, text)]
     commands = filter(_IS_COMMAND.fullmatch, _arguments(turn))
@@ -136,7 +136,7 @@ def _is_named(word: str, turn: Turn, text: str) -> bool:
 
 def _arguments(turn: Turn) -> Iterator[str]:
     yield turn.command or ""
-    for call in messages.calls(turn.message):
+    for call in turn.calls:
         given = messages.as_object(call.arguments) or {}
         yield from (one for one in given.values() if isinstance(one, str))
 

@@ -20,7 +20,7 @@ class Agent(Policy):
 
     def choose(self, draft: Draft) -> None:
         clearing.keep_task(draft)
-        if draft.keep_all() or last_cut.extend(draft, self.notebook.progress):
+        if draft.keep_all() or last_cut.extend(draft, self.notebook):
             return
         calls = self.notebook.notes(Calls, draft.turns, Calls)
         batch = BATCH if self.options.batch is None else self.options.batch
@@ -46,7 +46,7 @@ class Agent(Policy):
         if has_model:
             self.summary.add_to(draft, FOR_SUMMARY)
         talk.add_gaps(draft, calls, share=FOR_GAPS)
-        last_cut.freeze(draft, self.notebook.progress)
+        last_cut.freeze(draft, self.notebook)
 
     @cached_property
     def values(self) -> Values:

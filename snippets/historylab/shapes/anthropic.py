@@ -7,10 +7,9 @@ from typing import Any
 
 from historylab.chat import messages as ours
 from historylab.chat import objects
-from historylab.chat.blocks import is_signed
+from historylab.chat.blocks import is_signed, within_cache_limit
 from historylab.chat.messages import Message
 from historylab.chat.parts import DATA_URL, REASONING, Part
-from historylab.chat.vendor_rules import within_cache_limit
 from historylab.context.finished import Context
 from historylab.errors import HistoryLabError
 from historylab.shapes import common

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from historylab.chat import objects
+from historylab.chat.blocks import within_cache_limit
 from historylab.chat.history import Chat
 from historylab.chat.messages import (
     OUR_KEYS,
@@ -16,7 +17,6 @@ from historylab.chat.messages import (
     is_plain,
     sendable,
 )
-from historylab.chat.vendor_rules import within_cache_limit
 from historylab.context.finished import Context
 from historylab.errors import HistoryLabError
 from historylab.shapes import (

@@ -100,12 +100,7 @@ def _decoded(data: str | bytes) -> bytes:
 def _text(data: bytes) -> str | None:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
-    if b"\0" in data:
-        return None
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")  # An older encoding, of a byte a letter.
+    return None if b"\0" in data else data.decode(errors="backslashreplace")
 
 
 def _size(data: bytes) -> tuple[int, int] | None:

@@ -77,11 +77,10 @@ class Tokenizer:
 
     def count_lines(self, text: str) -> int:
         """The tokens in a text that will not come again, though most of its lines will."""
-        lines = encodings.separable(self.name, text)
-        if len(lines) > 1:
-            return sum(map(self.count, lines))
         if text != self._last[0]:  # Between cuts, an agent's quotation does come again.
-            self._last = text, self.count_afresh(text)
+            lines = encodings.separable(self.name, text)
+            count = self.count if len(lines) > 1 else self.count_afresh
+            self._last = text, sum(map(count, lines))
         return self._last[1]
 
     def wrapping(self, role: str) -> int:
@@ -113,8 +112,9 @@ class Tokenizer:
 
     def turn(self, turn: Turn) -> int:
         """Like `message`, and remembered, since a stored turn never changes."""
-        content = turn.message.get("content")
-        key = turn.number, type(content) is list and len(content)  # A cut can take a part away.
+        key: object = turn.number
+        if not turn.is_plain and type(content := turn.message.get("content")) is list:
+            key = turn.number, len(content)  # It is counted with and without its thinking.
         known = self._sizes.get(key)
         if known is None or known[0] is not turn:
             known = self._sizes[key] = turn, self.message(turn.message)

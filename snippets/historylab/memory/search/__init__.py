@@ -9,8 +9,7 @@ from historylab.memory.notebook import Notebook
 from historylab.memory.passages import LONGEST, passages
 from historylab.memory.search.index import Index
 from historylab.memory.search.query import read_query, stands_alone
-from historylab.memory.search.ranking import WEIGHTS, Match, Ranking
-from historylab.memory.search.signals import Signals
+from historylab.memory.search.ranking import WEIGHTS, Match, Ranking, Signals
 from historylab.memory.search.vectors import Embedder, Entries
 
 __all__ = ["SIGNALS", "Embedder", "Match", "Search"]

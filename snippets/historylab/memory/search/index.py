@@ -158,9 +158,13 @@ class Index:
 
     def typed_with(self, term: str, most: int) -> list[int]:
         """The last few of the person's turns that hold a term, or imply it."""
-        holders = self.bm25.postings.get(term, [])[-10 * most :]
-        typed = [at for at in holders if self.turns[at].typed]
-        return typed[-most:] + self._implied_in.get(term, [])[-most:]
+        typed: list[int] = []
+        for at in self.bm25.postings.get(term, [])[: -10 * most - 1 : -1]:
+            if self.turns[at].typed:
+                typed.append(at)
+                if len(typed) == most:
+                    break
+        return typed + self._implied_in.get(term, [])[-most:]
 
     def prepare(self) -> None:
         """Do what is quicker for many turns at once: file their new terms, and embed them."""

@@ -6,7 +6,7 @@ import pytest
 from chats import assistant, call, result, small_talk, user
 
 import historylab as hl
-from historylab.memory.search import Search, signals
+from historylab.memory.search import Search, ranking
 from historylab.memory.search.ranking import WEIGHTS
 
 
@@ -27,7 +27,7 @@ def by_topic(texts):
 
 
 def test_every_weight_has_its_signal():
-    methods = {name for name in vars(signals.Signals) if not name.startswith("_")}
+    methods = {name for name in vars(ranking.Signals) if not name.startswith("_")}
     assert methods == set(WEIGHTS)
 
 
