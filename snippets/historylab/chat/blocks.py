@@ -77,6 +77,12 @@ def defines_tools(message: Message) -> bool:
     return any(isinstance(holder.get("tools"), list) for holder in [message, *blocks(message)])
 
 
+def may_run_on_server(reply: Message) -> bool:
+    """Most replies hold only text and plain calls."""
+    made = reply.get("tool_calls") or ()
+    return may_be_in(reply) or any("async" in call or "caller" in call for call in made)
+
+
 def server_calls(reply: Message) -> list[str]:
     """The ids of the calls that the server runs, and that a later reply may go on with."""
     calls = [block for block in blocks(reply) if block.get("type") in SERVER_CALLS]

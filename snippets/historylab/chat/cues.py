@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 
 from historylab.chat import phrases
 
+Plain = tuple[str, list[str]]  # A text in lower case, and its words.
+
 FIRM, MILD = 2, 1
 BRIEF = 14  # Words. A longer command is mostly part of one task.
 BEFORE = 64  # No pattern starts more characters than this before its key word.
@@ -38,7 +40,7 @@ class Cues:
         return False
 
 
-def plain(text: str) -> tuple[str, list[str]]:
+def plain(text: str) -> Plain:
     """The text as cues read it, and its words. A regular expression would find them slowly."""
     said = text.lower().replace("’", "'")
     return said, said.encode(errors="replace").translate(_ONLY_LETTERS).decode().split()

@@ -63,7 +63,8 @@ class ToolGroups:
     def _add_reply(self, turn: Turn) -> None:
         if turn.is_plain and turn.text.strip():
             return
-        self._link(turn)
+        if blocks.may_run_on_server(turn.message):
+            self._link(turn)
         if calls := turn.calls:
             self._open = group = self._group_of[turn.number] = _Group(turn, calls, self._opener)
             self.waiting.add(turn.number)

@@ -9,10 +9,19 @@ from bisect import insort_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
 from operator import attrgetter
 
-from historylab.chat.cues import FIRM, MILD, WITHDRAWS_ALL, is_about_health, plain, strength, unsaid
+from historylab.chat.cues import (
+    FIRM,
+    MILD,
+    WITHDRAWS_ALL,
+    Plain,
+    is_about_health,
+    plain,
+    strength,
+    unsaid,
+)
 from historylab.chat.text import sentences
 from historylab.chat.turn import Turn
 from historylab.context.draft import Draft
@@ -28,7 +37,8 @@ LONGEST = 600  # A longer sentence is data.
 PASTED = 2000  # A longer turn is mostly pasted.
 PER_TOKEN = 4
 
-FOR_CUES, FOR_EQUALS = 0.6, 0.25  # Of the step's room, when there are far too many.
+FOR_RULES = 0.6  # Of the step's room, however many other statements there are.
+FOR_EQUALS = 0.25  # Of the step's room, in a long chat between two people.
 IN_A_LOOP = 0.1  # Of all the room, which a loop's steps leave for them.
 NEWEST = 60  # How many with a cue are weighed, besides those that bear on the message.
 MOST_MISSES = 10
@@ -66,33 +76,28 @@ class Standing:
         """Quote statements in at most this share, each with the later words on its subject."""
         if not self.is_on or not draft.chat.typed_turns or draft.room < LEAST_ROOM:
             return
-        record = self._notebook.notes(self, draft.turns, _Record)
+        record = self._record(draft)
         room = draft.capacity * share
-        fits = PER_TOKEN * room / max(1, record.size)  # About what part of them the room holds.
-        if fits < 1 and record.is_between_equals(draft):  # Mostly chatter, and search needs room.
-            room, fits = room * FOR_EQUALS, 0
-        # The heading comes on top, or a small budget would have room for nothing under it.
-        heading = draft.quotation.price(standing_entry(draft.turns[0], ""))
+        part_that_fits = PER_TOKEN * room / max(1, record.size)
+        if part_that_fits < 1 and record.is_between_equals(draft):
+            # It is mostly chatter, and search needs the room.
+            self._quote_rules(draft, room * FOR_EQUALS * FOR_RULES)
+            return
         # The fewer that fit, the less likely it is that one picked by its length is needed.
-        for_rest = room * min(1, 2 * fits)
-        for_cues = max(for_rest, room * FOR_CUES)
-        spare = max(0, draft.spare(for_cues) - heading)
-        self._quote(draft, self._best_first(draft, record, for_cues), spare)
-        if fits:
-            # A follow-up needs the whole last exchange. A loop can do without its oldest step.
-            for_last = draft.price_of_last_exchange()
-            if not draft.last_exchange:
-                for_last = min(for_last, draft.spare(draft.capacity * IN_A_LOOP))
-            spare = max(spare, draft.spare(for_rest), for_last)
-            self._quote(draft, chain(record.mild[: -NEWEST - 1 : -1], record.plain), spare)
-            if record.size + record.size_of_questions <= PER_TOKEN * room / 2:
-                self._quote(draft, reversed(record.questions), spare)  # "Can we go back to Thai?"
+        for_rest = room * min(1, 2 * part_that_fits)
+        spare = self._quote_rules(draft, max(for_rest, room * FOR_RULES))
+        if not for_rest:
+            return
+        spare = max(spare, draft.spare(for_rest), _room_for_last_exchange(draft))
+        self._quote(draft, chain(_newest(record.mild, NEWEST), record.plain), spare)
+        if record.size + record.size_of_questions <= PER_TOKEN * room / 2:
+            self._quote(draft, reversed(record.questions), spare)  # "Can we go back to Thai?"
 
     def add_later_words(self, draft: Draft) -> None:
         """Quote what the person went on to say about an agent's task, or the lines of a summary."""
         if not self.is_on or not draft.chat.typed_turns:
             return
-        record = self._notebook.notes(self, draft.turns, _Record)
+        record = self._record(draft)
         task = [turn for turn in draft.turns[: draft.layout.after] if turn.typed]
         sent = [statement for turn in task for statement in record.statements(turn)[:MOST_MISSES]]
         for entry in () if record.is_between_equals(draft) else draft.quotation.entries:
@@ -102,10 +107,22 @@ class Standing:
         for statement in sent:
             draft.add(*_unsent(draft, self._later_words(draft, statement)))
 
-    def _best_first(self, draft: Draft, record: "_Record", room: float) -> list[Statement]:
-        """Those on health, then the newest. If they are too many, bearing counts as well."""
-        health = record.health[: -MOST_MISSES - 1 : -1]
-        newest = list(dict.fromkeys(health + record.firm[: -NEWEST - 1 : -1]))
+    def _record(self, draft: Draft) -> "_Record":
+        return self._notebook.notes(self, draft.turns, _Record)
+
+    def _quote_rules(self, draft: Draft, room: float) -> int:
+        """Quote the statements that read like rules. Returns the tokens that had to stay free."""
+        # The heading comes on top, or a small budget would have room for nothing under it.
+        heading = draft.quotation.price(standing_entry(draft.turns[0], ""))
+        spare = max(0, draft.spare(room) - heading)
+        self._quote(draft, self._best_first(draft, room), spare)
+        return spare
+
+    def _best_first(self, draft: Draft, room: float) -> list[Statement]:
+        """Those on health, then the newest. If they are too many, the message's subject counts."""
+        record = self._record(draft)
+        health = _newest(record.health, MOST_MISSES)
+        newest = list(dict.fromkeys(health + _newest(record.firm, NEWEST)))
         if len(record.firm) <= NEWEST and sum(len(one.text) for one in newest) <= 3 * room:
             return newest
         bearing = self._search.bearing(draft.turns, draft.query)
@@ -131,7 +148,7 @@ class Standing:
 
     def _later_words(self, draft: Draft, statement: Statement) -> list[Statement]:
         """The last that the person said on its subject, newest first."""
-        record = self._notebook.notes(self, draft.turns, _Record)
+        record = self._record(draft)
         number, subject = statement.turn.number, _subject(statement.text)
         found = [one for one in record.withdrawals[-1:] if one.turn.number > number]
         found += record.bare_changes.get(number, ())
@@ -140,6 +157,18 @@ class Standing:
         found.sort(key=lambda one: -one.turn.number)
         changes = [one for one in found if one.turn.takes_back]
         return list(dict.fromkeys(found[:1] + changes[:1] + found[-1:]))
+
+
+def _newest(statements: list[Statement], count: int) -> list[Statement]:
+    return statements[-count:][::-1]
+
+
+def _room_for_last_exchange(draft: Draft) -> int:
+    """A follow-up needs all of it. A loop can do without its oldest step."""
+    price = draft.price_of_last_exchange()
+    if draft.last_exchange:
+        return price
+    return min(price, draft.spare(draft.capacity * IN_A_LOOP))
 
 
 class _Record:
@@ -186,7 +215,8 @@ class _Record:
         self.by_sentence.update(dict.fromkeys(its_sentences, statement))
         if len(text) <= REMARK and turn.takes_back:
             self._file_change(statement)
-        cue = _cue(turn, its_sentences)
+        read = list(map(plain, its_sentences))
+        cue = _cue(turn, read)
         if cue == FIRM:
             self.firm.append(statement)
             self.firm_in.setdefault(turn.number, []).append(statement)
@@ -204,7 +234,7 @@ class _Record:
             statement.length = len(turn.typed)
             if text[-1:] in "?？؟" and len(its_sentences) == 1:  # It seldom states much.
                 statement.length *= 2
-            elif not (text.isascii() and FIRST_PERSON.isdisjoint(plain(text)[1])):
+            elif not text.isascii() or _is_on_oneself(read):
                 statement.length //= 2  # Words on oneself often last. We cannot read the others.
             insort_left(self.plain, statement, key=attrgetter("length"))
         self.size += len(text)
@@ -218,8 +248,12 @@ class _Record:
             self.bare_changes.setdefault(self._last, []).append(statement)
 
 
-def _cue(turn: Turn, said: list[str]) -> int:
-    cue = max((strength(*plain(one)) for one in said), default=0)
+def _is_on_oneself(said: list[Plain]) -> bool:
+    return not all(FIRST_PERSON.isdisjoint(words) for _, words in said)
+
+
+def _cue(turn: Turn, said: list[Plain]) -> int:
+    cue = max(starmap(strength, said), default=0)
     if len(turn.typed) > PASTED:
         return min(cue, MILD)
     # Who writes a turn just to say one thing, and asks nothing, wants it remembered.
