@@ -15,7 +15,7 @@ def test_the_report_in_a_browser(chromium, scheme, width):
     names = ["window:6", "summary", "lookup", "hybrid", "all"]
     plan = Plan(names, {"budget": 150}, "When is it due?", sweep=True, replay=True, contexts=True)
     found = study(scenario.chat(), scenario.facts(), plan)
-    found.remarks.append("A notice.")
+    found.notices.append("A notice.")
     html = as_html(Report([found]), "a chat")
     with chromium.new_context(viewport={"width": width, "height": 800}, color_scheme=scheme) as tab:
         shown, requests = tab.new_page(), []

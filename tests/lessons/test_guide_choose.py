@@ -32,7 +32,7 @@ def test_the_old_date_comes_with_its_correction(encoding):
 
 
 def test_trim_needs_nearly_the_whole_chat_and_loses_the_booking_on_the_way(encoding):
-    [swept] = sweep(CHAT, ["trim"], FACTS)
+    swept = sweep(CHAT, "trim", FACTS)
     assert swept.smallest > 0.9 * max(swept.grid)
     [played] = hl.replay(CHAT, ["trim"], FACTS, budget=250)
     assert played.first_stated["booking"] == 1 < played.first_lost["booking"]

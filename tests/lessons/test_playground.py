@@ -21,6 +21,6 @@ def test_the_compacted_log_shows_recorded_and_a_loss_of_each_kind(lesson):
     chat = hl.load_chat(StringIO(lesson.globals("_log.py").coding_log()))
     found = study(chat, [], Plan())
     [loss] = found.compactions
-    assert found.cards[-1].policy == "recorded"
+    assert found.results[-1].policy == "recorded"
     assert all(loss.lost.values())
     assert not any("too few" in notice for notice in found.notices)

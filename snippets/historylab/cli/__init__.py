@@ -12,10 +12,9 @@ from typing import NoReturn
 
 import click
 
-from historylab.cli.chat import chat
 from historylab.cli.compare import compare
-from historylab.cli.context import context
 from historylab.cli.output import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, tell
+from historylab.cli.sending import chat, context
 from historylab.errors import HistoryLabError, Notice
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -10,31 +10,23 @@ from typing import Any
 import click
 
 from historylab.cli import inputs, output
-from historylab.cli.flags import (
-    ANY_POLICY,
-    input_flags,
-    model_to_ask,
-    percentage,
-    policy_flags,
-    policy_options,
-)
+from historylab.cli.inputs import ANY_POLICY, Flags, input_flags, policy_flags
 from historylab.cli.output import BAD_INPUT, GATE_FAILED, tell
+from historylab.context.finished import Context
 from historylab.errors import HistoryLabError
 from historylab.formats import read_chats
 from historylab.formats.sources import name_of
-from historylab.reports.sheet import markdown
-from historylab.reports.sheets import sheets_of
+from historylab.reports import markdown, sheets_of
 from historylab.reports.spreadsheet import as_csv
 from historylab.scoring.cost import Prices
-from historylab.studies.asking import Asker, Request
+from historylab.scoring.facts import Fact
 from historylab.studies.candidates import start
 from historylab.studies.drafting import something_to_edit
 from historylab.studies.many import find_files, is_folder, study_each, study_files
 from historylab.studies.results import Report, failures
+from historylab.studies.scorecards import Asker
 from historylab.studies.study import Plan, study
 from historylab.studies.wording import count_of
-
-Flags = Mapping[str, Any]
 
 SCENARIO_POLICIES = ("window:2", "window:6", "summary:2", "all")
 SUFFIXES = {".md": "markdown", ".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
@@ -90,7 +82,7 @@ NEW_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 @click.option(
     "--fail-under",
     metavar="PERCENT",
-    callback=percentage,
+    callback=inputs.percentage,
     help="Exit with 1 if a policy gets under this percentage of the points or steps, such as 90.",
 )
 @click.option(
@@ -112,9 +104,10 @@ def compare(**flags: Any) -> None:
     flags |= {key: flags[key].expanduser() for key in ("output", "save_facts") if flags[key]}
     flags["source"] = sources[0] if sources else None
     flags["files"] = len(sources) > 1 or any(map(is_folder, sources))
+    flags["many"] = flags["files"] or flags["all_chats"]
     _check(flags)
     with redirect_stdout(sys.stderr):  # What a reader's own code prints is not a result.
-        report = _study_all(flags) if flags["files"] or flags["all_chats"] else _study_one(flags)
+        report = _report(flags)
     _write(report, flags)
     failed = list(failures(report, flags["fail_under"], flags["fail_on_stale"]))
     for failure in failed:
@@ -122,7 +115,7 @@ def compare(**flags: Any) -> None:
     if bad := len(report.studies) - len(report.scored):
         tell(f"Error: {count_of(bad, 'chat')} could not be scored, for the reasons above.")
         raise click.exceptions.Exit(BAD_INPUT)
-    if any(card.ask_error for found in report.scored for card in found.cards):
+    if any(result.ask_error for result in report.results):
         raise HistoryLabError("Not every question got a reply. The results hold those that did.")
     if failed:
         raise click.exceptions.Exit(GATE_FAILED)
@@ -132,10 +125,10 @@ def _check(flags: Flags) -> None:
     """Refuse now, and not after a long run."""
     if flags["all_chats"] and flags["source"] is None:
         raise HistoryLabError("--all-chats needs a file of chats, or - for standard input.")
-    if flags["all_chats"] and (flags["choice"] or flags["save_facts"]):
-        raise HistoryLabError("--chat and --save-facts are for one chat. Leave out --all-chats.")
-    if flags["files"] and (flags["choice"] or flags["save_facts"] or "-" in flags["sources"]):
-        raise HistoryLabError("--chat, --save-facts and - are for one file. Name only that one.")
+    if flags["many"] and (flags["choice"] or flags["save_facts"]):
+        raise HistoryLabError("--chat and --save-facts are for one chat, of one file.")
+    if flags["files"] and "-" in flags["sources"]:
+        raise HistoryLabError("Standard input is read alone. Name no file beside the -.")
     if path := flags["output"]:
         others = [*flags["sources"], flags["facts"], flags["save_facts"]]
         others += [name.rpartition(":")[0] for name in flags["policies"]]
@@ -165,62 +158,23 @@ def _plan(flags: Flags) -> Plan:
     usual = SCENARIO_POLICIES if flags["source"] is None and not flags["sweep"] else ()
     plan = Plan(
         list(map(inputs.find_policy, flags["policies"])) or usual,
-        policy_options(flags, talks=flags["ask"]),
+        inputs.policy_options(flags, talks=flags["ask"]),
         inputs.new_message(flags),
         Prices(flags["read_price"], flags["write_price"], flags["least_prefix"]),
         sweep=flags["sweep"],
         replay=flags["replay"],
-        contexts=_format(flags) == "html" and not (flags["all_chats"] or flags["files"]),
-        ask=Asker(model_to_ask(flags)) if flags["ask"] else None,
+        contexts=_format(flags) == "html" and not flags["many"],
+        ask=Asker(inputs.model_to_ask(flags)) if flags["ask"] else None,
     )
     for policy in plan.policies or ["hybrid"]:  # A bad name or option is no fault of each chat.
         start(policy, plan.options)
     return plan
 
 
-def _watch(asker: Asker | None, track: output.Track) -> None:
-    if asker is None:
-        return
-
-    def watch(requests: Sequence[Request]) -> Iterable[Request]:
-        tell(f"Making {count_of(len(requests), 'request')} to {asker.model.name}.")
-        return track(requests, "Asking")
-
-    asker.watch = watch
-
-
-def _study_one(flags: Flags) -> Report:
-    plan, given = _plan(flags), inputs.given_facts(flags)
-    chat, stored = inputs.read_chat(flags, "To score them all, use --all-chats.")
-    facts = given or inputs.own_facts(flags, stored)
-    if flags["save_facts"]:
-        inputs.save_facts(facts or something_to_edit(chat), flags["save_facts"])
-    # A model's download shows a bar of its own.
-    uses_model = flags["summarizer"] == "local" or flags["embedder"]
-    with output.progress("Comparing", wanted=flags["ask"] or not uses_model) as track:
-        _watch(plan.ask, track)
-        found = study(chat, facts, plan, "--budget ")
-    for notice in found.notices:
-        tell(notice)
-    if found.basis == "drafted" and not flags["save_facts"]:
-        edit = "To edit the facts, add --save-facts facts.yaml."
-        tell(edit if found.facts else "Give --fact 'name=value' or --facts FILE.")
-    return Report([found])
-
-
-def _study_all(flags: Flags) -> Report:
-    plan, shared = _plan(flags), inputs.given_facts(flags)
-    with output.progress() as track:
-        _watch(plan.ask, track)
-        kind = flags["input_format"]
-        if flags["files"]:
-            ours = [Path(path) for path in (flags["facts"], flags["output"]) if path]
-            files = find_files(flags["sources"], but=ours)
-            report = study_files(files, shared, plan, kind, lambda its: track(its, "Scoring files"))
-        else:
-            entries = (("", entry) for entry in read_chats(flags["source"], kind))
-            studies = track(study_each(entries, shared, plan), "Scoring chats")
-            report = Report(list(studies), by_chat=True)
+def _report(flags: Flags) -> Report:
+    """Score the chats, and say what the reader should know of it."""
+    plan, facts = _plan(flags), inputs.given_facts(flags)
+    report = _study_all(flags, plan, facts) if flags["many"] else _study_one(flags, plan, facts)
     for found in report.studies:
         if found.error:
             tell(f"Error: {found.error}")
@@ -229,6 +183,44 @@ def _study_all(flags: Flags) -> Report:
     for notice in report.notices():
         tell(notice)
     return report
+
+
+def _watch(asker: Asker | None, track: output.Track) -> None:
+    if asker is None:
+        return
+
+    def watch(requests: Sequence[Context]) -> Iterable[Context]:
+        tell(f"Making {count_of(len(requests), 'request')} to {asker.model.name}.")
+        return track(requests, "Asking")
+
+    asker.watch = watch
+
+
+def _study_one(flags: Flags, plan: Plan, given: list[Fact]) -> Report:
+    chat, stored = inputs.read_chat(flags, "To score them all, use --all-chats.")
+    facts = given or inputs.own_facts(flags, stored)
+    if flags["save_facts"]:
+        inputs.save_facts(facts or something_to_edit(chat), flags["save_facts"])
+    # A model's download shows a bar of its own.
+    uses_model = flags["summarizer"] == "local" or flags["embedder"]
+    with output.progress("Comparing", wanted=flags["ask"] or not uses_model) as track:
+        _watch(plan.ask, track)
+        found = study(chat, facts, plan)
+    if found.basis == "drafted" and not flags["save_facts"]:
+        found.notices.append("For a file of facts to edit, add --save-facts facts.yaml.")
+    return Report([found])
+
+
+def _study_all(flags: Flags, plan: Plan, shared: list[Fact]) -> Report:
+    kind = flags["input_format"]
+    with output.progress() as track:
+        _watch(plan.ask, track)
+        if flags["files"]:
+            ours = [Path(path) for path in (flags["facts"], flags["output"]) if path]
+            files = find_files(flags["sources"], but=ours)
+            return study_files(files, shared, plan, kind, lambda its: track(its, "Scoring files"))
+        entries = (("", entry) for entry in read_chats(flags["source"], kind))
+        return Report(list(track(study_each(entries, shared, plan), "Scoring chats")))
 
 
 def _write(report: Report, flags: Flags) -> None:

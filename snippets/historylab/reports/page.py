@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 import leather  # type: ignore[import-untyped]
@@ -13,25 +12,15 @@ from historylab.chat.secrets import Secrets
 from historylab.chat.turn import Turn
 from historylab.context.display import printable
 from historylab.context.finished import Context
-from historylab.reports.findings import findings
-from historylab.reports.sheet import tone
-from historylab.reports.sheets import sheets_of, summaries
+from historylab.reports import sheets_of
+from historylab.reports.scores import tone
 from historylab.studies.candidates import Built
-from historylab.studies.results import Report, Study
-from historylab.studies.sweep import Sweep
+from historylab.studies.results import Report, Study, Sweep
 from historylab.studies.wording import excerpt, span
 
 MOST_TURNS = 200  # In a longer chat, neighbours with the same fates share a row.
 EXCERPT = 200
 WIDTH, HEIGHT = 320, 250  # Legible at this size on a phone. Wider pages set several side by side.
-
-
-class MapRow(NamedTuple):
-    """One turn, or a run of turns, and its fate under each policy."""
-
-    turns: str
-    text: str
-    fates: Sequence[str]
 
 
 def as_html(report: Report, subject: str) -> str:
@@ -45,30 +34,26 @@ def as_html(report: Report, subject: str) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    sheets = sheets_of(report)
-    # A page should open with the conclusions, which a terminal shows last.
-    opening = [*findings(report), *(summaries(report) if report.by_chat else ())]
-    sheets = opening + [sheet for sheet in sheets if sheet not in opening]
-    if report.by_chat:
-        study = Study()  # No one chat is shown in detail.
-    else:
-        [study] = report.studies
+    study = report.alone or Study()  # Of many, none is shown in detail.
     stored = study.chat.turns if study.chat else ()
     secrets = Secrets(stored)
     turns = [turn.without(secrets.hide) for turn in stored]
     return templates.get_template("report.html").render(
         subject=subject,
-        sheets=sheets,
+        sheets=sheets_of(report, as_page=True),
         notices=report.notices(),
-        policies=[card.policy for card in study.cards],
-        charts=[(swept, Markup(_chart(swept))) for swept in study.sweeps],
+        policies=[result.policy for result in study.results],
+        charts=[(one, _chart(one.policy, one.sweep)) for one in study.results if one.sweep],
         maps=[(message, list(_rows(turns, built))) for message, built in study.contexts.items()],
         tone=tone,
         is_run=all(one.is_run for one in report.scored),
     )
 
 
-def _rows(turns: Sequence[Turn], built: Sequence[Built]) -> Iterator[MapRow]:
+def _rows(
+    turns: Sequence[Turn], built: Sequence[Built]
+) -> Iterator[tuple[str, str, Sequence[str]]]:
+    """Each turn or run of turns: its numbers, its text, and its fate under each policy."""
     too_long = ["too long"] * len(turns)
     columns = [one.fates if isinstance(one, Context) else too_long for one in built]
     # A run's last call was not shown the turns after it.
@@ -77,13 +62,13 @@ def _rows(turns: Sequence[Turn], built: Sequence[Built]) -> Iterator[MapRow]:
         run = [turn for turn, _ in group]
         if len(turns) > MOST_TURNS and len(run) > 2:
             text = excerpt(f"({len(run):,} turns) The first is by the {run[0].role}: {run[0].text}")
-            yield MapRow(span(run[0].number, run[-1].number), text, fates)
+            yield span(run[0].number, run[-1].number), text, fates
         else:
             for turn in run:
-                yield MapRow(str(turn.number), excerpt(f"{turn.role}: {turn.text}", EXCERPT), fates)
+                yield str(turn.number), excerpt(f"{turn.role}: {turn.text}", EXCERPT), fates
 
 
-def _chart(swept: Sweep) -> str:
+def _chart(policy: str, swept: Sweep) -> Markup:
     """Score against budget."""
     most, top = 100, max(swept.grid)
     points = {
@@ -98,11 +83,11 @@ def _chart(swept: Sweep) -> str:
     chart.add_y_axis(ticks=[0, most // 2, most], name="Score, %")
     chart.add_line(sorted((points | best).items()))
     label = (
-        f"{swept.policy} scores {points[min(points)]}% at a budget of {min(points)}, "
+        f"{policy} scores {points[min(points)]}% at a budget of {min(points)}, "
         f"and {points[top]}% at {top}. The table has every figure."
     )
     svg = ElementTree.Element(
         "svg", {"viewBox": f"0 0 {WIDTH} {HEIGHT}", "role": "img", "aria-label": label}
     )
     svg.append(chart.to_svg_group(WIDTH, HEIGHT))
-    return ElementTree.tostring(svg, encoding="unicode")
+    return Markup(ElementTree.tostring(svg, encoding="unicode"))

@@ -7,13 +7,13 @@ from typing import Any
 
 from historylab.context.display import printable
 from historylab.scoring.compaction import Loss
-from historylab.scoring.rubric import Scorecard
-from historylab.studies.recorded import RECORDED
-from historylab.studies.results import Report, Result
-from historylab.studies.steps import call_name, totals
+from historylab.studies.candidates import RECORDED
+from historylab.studies.results import Report, Result, call_name
+from historylab.studies.steps import totals
 
 Row = dict[str, Any]
 
+FIGURES = ("score", "out_of", "tokens", "too_long", "encoding", "broken_pair", "no_request")
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -32,7 +32,7 @@ def _rows(report: Report) -> Iterator[Row]:
     """For each chat, its scores, then the same rows for each budget of a sweep, then its losses."""
     for study in report.studies:
         about: Row = {}
-        if report.by_chat:
+        if study.label:
             about = {"chat": study.number, "title": study.title, "error": study.error}
         if study.file:
             about["file"] = study.file
@@ -40,16 +40,8 @@ def _rows(report: Report) -> Iterator[Row]:
             yield about
         for result in study.results:
             yield from (about | row for row in _result_rows(result))
-        for swept in study.sweeps:
-            answers = swept.to_dict()
-            del answers["budgets"]
-            for budget, card in swept.grid.items():
-                costs = dict(swept.replays.get(budget, {}))
-                lost_at = costs.pop("first_lost", {})
-                for row in _card_rows(card, budget):
-                    if costs:
-                        row |= {"first_lost": lost_at.get(row["fact"]), **costs}
-                    yield about | row | {"sweep": True} | answers
+        for result in study.results:
+            yield from (about | row for row in _sweep_rows(result))
         for loss in study.compactions:
             yield from (about | row for row in _loss_rows(loss))
 
@@ -63,45 +55,44 @@ def _loss_rows(loss: Loss) -> Iterator[Row]:
         yield from (row | {"lost_kind": kind, "lost": thing} for thing in things)
 
 
+def _sweep_rows(result: Result) -> Iterator[Row]:
+    if result.sweep:
+        answers = result.sweep.to_dict()
+        del answers["budgets"]
+        for at_budget in result.sweep.grid.values():
+            for row in _result_rows(at_budget):
+                yield row | {"policy": result.policy, "sweep": True} | answers
+
+
 def _result_rows(result: Result) -> Iterator[Row]:
     """With a replay, a fact's row says when it was lost, and a step's what it lacked."""
-    replay = result.replay
-    summed = totals([replay]) if replay else {}
-    misses = replay.misses if replay else []
-    lacked = {call_name(step): step.lacked[0] for step in misses if step.lacked}
-    for row in _card_rows(result.card, result.budget):
+    replay, figures = result.replay, {key: getattr(result, key) for key in FIGURES}
+    lacked: dict[str, Row] = {}
+    summed: Row = {}
+    if replay:
+        summed = totals([replay]) | {"lacked": None, "lacked_from": None}
+        for step in replay.misses:
+            for need in step.lacked[:1]:
+                lacked[call_name(step)] = {"lacked": need.value, "lacked_from": need.turn}
+    for name in result.facts or [""]:
+        row: Row = {
+            "policy": result.policy,
+            "budget": result.budget,
+            "fact": name,
+            "level": result.facts.get(name),
+            "stale": name in result.stale,
+            **figures,
+            "required": name in result.required,
+        }
+        if result.answers:
+            wrong = (r.text for r in result.replies if r.fact == name and r.level != "exact")
+            row |= {"answer": result.answers[name], "wrong_reply": next(wrong, None)}
         if replay:
-            need = lacked.get(row["fact"])
-            row["first_stated"] = replay.first_stated.get(row["fact"])
-            row["first_lost"] = replay.first_lost.get(row["fact"])
-            row.update(summed)
-            row["lacked"] = need.value if need else None
-            row["lacked_from"] = need.turn if need else None
+            row["first_stated"] = replay.first_stated.get(name)
+            row["first_lost"] = replay.first_lost.get(name)
+            row |= summed | lacked.get(name, {})
         if result.sweep:
             row["sweep"] = False
-        yield row
-
-
-def _card_rows(card: Scorecard, budget: int | None) -> Iterator[Row]:
-    for name in card.facts or [""]:
-        row: Row = {
-            "policy": card.policy,
-            "budget": budget,
-            "fact": name,
-            "level": card.facts.get(name),
-            "stale": name in card.stale,
-            "score": card.score,
-            "out_of": card.out_of,
-            "tokens": card.tokens,
-            "too_long": card.too_long,
-            "encoding": card.encoding,
-            "broken_pair": card.broken_pair,
-            "no_request": card.no_request,
-            "required": name in card.required,
-        }
-        if card.answers:
-            wrong = (one.text for one in card.replies if one.fact == name and one.level != "exact")
-            row |= {"answer": card.answers[name], "wrong_reply": next(wrong, None)}
         yield row
 
 

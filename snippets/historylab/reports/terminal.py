@@ -14,7 +14,7 @@ from historylab.chat.turn import Turn
 from historylab.context.display import printable
 from historylab.context.entry import FATES
 from historylab.context.finished import Context
-from historylab.reports.sheet import Sheet, tone
+from historylab.reports.scores import Sheet, tone
 from historylab.scoring.sent import Sent
 from historylab.studies.wording import count_of, excerpt, spans
 
@@ -102,10 +102,9 @@ def show_context(console: Console, chat: Chat, context: Context, budget: int | N
 
 def _context_rows(chat: Chat, context: Context) -> Iterator[list[str]]:
     """Each message sent, after the turns left out before it, so the last column is in order."""
-    for message in (
-        () if isinstance(context, Sent) else context.instructions
-    ):  # Its parts hold them.
-        yield ["", excerpt(_said(message)), "", _said(message)]
+    if not isinstance(context, Sent):  # Its parts hold the instructions.
+        for message in context.instructions:
+            yield ["", excerpt(_said(message)), "", _said(message)]
     shown, waiting = 0, []  # A quotation waits, to follow the turns that it quotes.
     for part in context.parts:
         if not part.number:

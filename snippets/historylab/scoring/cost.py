@@ -5,9 +5,7 @@ expires here.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
 from historylab.chat.messages import Message
@@ -70,7 +68,11 @@ class Cache:
 
     def _follow(self, prompt: list[Message]) -> int:
         """Take the next prompt, and count the tokens at its start that repeat the last."""
-        same = len(_shared_start(self._last, prompt))
+        same = 0
+        for old, new in zip(self._last, prompt, strict=False):
+            if old != new:
+                break
+            same += 1
         self._last = prompt
         del self._hashes[same + 1 :], self._sizes[same:]
         for message in prompt[same:]:
@@ -86,8 +88,3 @@ def _hashable(value: object) -> object:
     if isinstance(value, list):
         return tuple(map(_hashable, value))
     return value if isinstance(value, str) else repr(value)
-
-
-def _shared_start(before: Sequence[Message], prompt: Sequence[Message]) -> list[Message]:
-    pairs = zip(before, prompt, strict=False)
-    return [message for _, message in takewhile(lambda pair: pair[0] == pair[1], pairs)]

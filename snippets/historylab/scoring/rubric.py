@@ -117,6 +117,11 @@ class Scorecard:
         return html_table(score_rows([self]), f"Tokens counted with {self.encoding}")
 
 
+def encodings(cards: Iterable[Scorecard]) -> str:
+    """What their tokens were counted with."""
+    return ", ".join(dict.fromkeys(card.encoding for card in cards))
+
+
 def faults(card: Scorecard) -> list[str]:
     """Why what was sent is of no use, whatever facts it holds."""
     return [words for fault, words in FAULTS.items() if getattr(card, fault)]
@@ -190,9 +195,8 @@ def grade_reply(fact: Fact, question: str | None, text: str) -> Reply:
     """A model's reply, by the same rubric."""
     said = [searchable(text)]
     level = _level_in(said, fact)
-    return Reply(
-        fact.name, question, text, level, level != "exact" and bool(_holding(fact.stale, said))
-    )
+    is_stale = level != "exact" and bool(_holding(fact.stale, said))
+    return Reply(fact.name, question, text, level, is_stale)
 
 
 def worst(levels: Iterable[Level]) -> Level:

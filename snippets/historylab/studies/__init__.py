@@ -1,6 +1,6 @@
 """The questions that people ask of their own chats.
 
 scorecards: what is kept?   replay: what is lost when, at what cost?   sweep: which budget?
-drafting: which facts?   asking: does the model use it?   recorded: what did the agent get?
-study: all of these for a chat.   many: for files and folders.   results: the record, and the gates.
+drafting: which facts?   study: all of these for a chat.   many: for files and folders.
+results: the record, and the gates.
 """

@@ -1,23 +1,27 @@
-"""What can be scored: a built-in policy's name, a `Policy` or its class, or a plain function."""
+"""What can be scored: a policy by name, class or object, a function, or what a log recorded."""
 
 import inspect
+import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from historylab.chat.history import Chat, NewMessage, as_chat
+from historylab.chat.turn import as_turn
 from historylab.context.draft import Draft
+from historylab.context.entry import summary_entry
 from historylab.context.finished import Context
-from historylab.errors import BudgetError, HistoryLabError
+from historylab.errors import BudgetError, HistoryLabError, Notice
 from historylab.memory import Summary
 from historylab.policies import POLICIES
 from historylab.policies import policy as named_policy
 from historylab.policies.base import DEFAULT_BUDGET, Policy
 from historylab.scoring.sent import Sent
-from historylab.studies.recorded import RECORDED, Recorded
 
 Candidate = str | Policy | type[Policy] | Callable[..., Any]
 Built = Context | BudgetError
+
+RECORDED = "recorded"
 
 
 class Function(Policy):
@@ -54,11 +58,63 @@ class Function(Policy):
         return Sent(sent, self.name, self.tokenizer, chat, said)
 
 
-def listed(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """A lone name would be read as a list of letters."""
+class Recorded(Policy):
+    """The newest compaction's summary and all that followed. No budget of ours binds it."""
+
+    fills_budget = False
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.budget = None
+
+    def choose(self, draft: Draft) -> None:
+        """Not used: the log has chosen."""
+
+    def build(
+        self, chat: Chat | Iterable[Mapping[str, Any]], message: NewMessage = None
+    ) -> Context:
+        chat = as_chat(chat)
+        self.tokenizer.follow(chat.is_claudes)
+        past = [one for one in chat.compactions if one.after <= len(chat.turns)]
+        after, said = (past[-1].after, past[-1].messages or []) if past else (0, [])
+        summary = [as_turn(0, one) for one in said]
+        parts = summary + chat.groups.in_order(chat.groups.whole(chat.turns[after:]))
+        parts += filter(None, [chat.new_turn(message)])
+        instructions, text = chat.instructions, "\n".join(turn.text for turn in summary)
+        return Context(
+            self.tokenizer.prompt(instructions) + sum(map(self.tokenizer.turn, parts)),
+            self.tokenizer.name,
+            self.name,
+            instructions=instructions,
+            parts=parts,
+            stored=chat.turns,
+            shortened=(),
+            quoted=[summary_entry(text, after)] if summary else [],
+        )
+
+
+def gaps(chat: Chat, policies: Iterable[Policy]) -> Iterator[str]:
+    """What the log does not show, as notices."""
+    is_scored = any(isinstance(one, Recorded) for one in policies)
+    if is_scored and not chat.compactions:
+        yield "The chat shows no compaction, so recorded is its whole history."
+    for one in chat.compactions:
+        if one.messages is None:
+            so = "recorded holds only what followed it" if is_scored else "what it lost is unknown"
+            yield f"The summary of the compaction after turn {one.after} cannot be read, so {so}."
+
+
+def start_all(
+    chat: Chat, candidates: Iterable[Candidate], options: Mapping[str, Any]
+) -> list[Policy]:
+    """The policies of a call to `compare` or `replay`. A lone name would be a list of letters."""
     if isinstance(candidates, str) or not isinstance(candidates, Iterable):
         raise HistoryLabError("Give the policies as a list, such as ['window:6', 'hybrid'].")
-    return list(candidates)
+    started = [start(one, options) for one in candidates]
+    if RECORDED in names(started):
+        for notice in gaps(chat, started):
+            warnings.warn(notice, Notice, stacklevel=3)
+    return started
 
 
 def start(candidate: Candidate, options: Mapping[str, Any]) -> Policy:

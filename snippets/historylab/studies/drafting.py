@@ -22,6 +22,10 @@ from historylab.studies.wording import excerpt
 
 MOST_FACTS = 12
 SAID = "said: "  # Starts the name of a fact that is only a sentence.
+DRAFTED = (
+    "from the user's standing instructions and the chat's identifiers, dates and amounts. "
+    "Hybrid looks for the same things, so such facts favour it."
+)
 FEWEST_WORDS = 4
 LONGEST_RULE = 600  # Characters. A longer sentence is data,
 LONGEST_TURN = 2000  # and a longer turn is mostly pasted.

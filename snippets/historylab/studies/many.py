@@ -87,7 +87,7 @@ def study_files(
     watch: Callable[[Sequence[File]], Iterable[File]] = iter,
 ) -> Report:
     """A row for each chat of each file. The files go through `watch`, to show progress."""
-    report = Report([], by_chat=True)
+    report = Report([])
 
     def entries() -> Iterator[tuple[str, Entry]]:
         # The largest come first, since they should set the budget that all share.
@@ -149,16 +149,24 @@ def study_each(
     plan = _for_many(plan, [entry for _, entry in sample], shared)
     read_ahead = (sample.pop(0) for _ in range(len(sample)))  # Each is let go of once studied.
     for file, entry in chain(read_ahead, entries):
+        label = _label(file, entry)
         try:
             if entry.chat is None:
                 raise entry.error or HistoryLabError("it holds no messages.")
-            found = study(entry.chat, entry.facts or shared, plan, "--budget ")
+            found = study(entry.chat, entry.facts or shared, plan)
         except ModelUnavailable:
             raise  # No fault of this chat's, and it would fail every other one too.
         except HistoryLabError as error:
-            place = "" if error is entry.error else f"{file or f'Chat {entry.number}'}: "
+            place = "" if error is entry.error else f"{label}: "
             found = Study(error=f"{place}{error}")
-        yield replace(found, file=file, number=entry.number, title=entry.title)
+        yield replace(found, label=label, file=file, number=entry.number, title=entry.title)
+
+
+def _label(file: str, entry: Entry) -> str:
+    name = f"chat {entry.number}"
+    if file:
+        name = file if entry.number == 1 else f"{file}, {name}"
+    return f"{name} ({entry.title})" if entry.title else name
 
 
 def _sample(entries: Iterator[tuple[str, Entry]]) -> list[tuple[str, Entry]]:

@@ -15,10 +15,10 @@ from historylab.policies.base import Policy
 from historylab.scoring import hindsight
 from historylab.scoring.cost import Cache, Charge, Prices
 from historylab.scoring.facts import Fact, Facts, parse_facts
-from historylab.scoring.rubric import Scorecard, first_stated, states
+from historylab.scoring.rubric import first_stated, states
 from historylab.scoring.sent import Requests, answered_call
-from historylab.studies.candidates import Candidate, build, like, listed, names, summaries
-from historylab.studies.scorecards import graded, scorecard, start_all
+from historylab.studies.candidates import Candidate, build, like, names, start_all, summaries
+from historylab.studies.scorecards import graded, scorecard
 from historylab.studies.steps import Replay, Replays, Step
 
 
@@ -51,8 +51,8 @@ def replay(
         **options: As for `compare`.
     """
     prices = Prices(read_price, write_price, least_prefix)
-    candidates, chat = listed(policies), as_chat(chat)
-    started = start_all(chat, candidates, options)
+    chat = as_chat(chat)
+    started = start_all(chat, policies, options)
     script = Script(chat, parse_facts(() if facts is None else facts), message)
     return play(script, started, prices, contexts)
 
@@ -62,11 +62,9 @@ def play(
 ) -> Replays:
     """Each policy's replay. One with no budget is scored on the same steps as the others."""
     usual = max((one.budget or one.options.budget or 0 for one in policies), default=0)
-    replays = Replays(
-        _Player(script, one, prices, one.budget or usual, keep).play() for one in policies
-    )
-    for replayed, name in zip(replays, names(policies), strict=True):
-        replayed.policy = name
+    replays = Replays()
+    for policy, name in zip(policies, names(policies), strict=True):
+        replays.append(_Player(script, policy, prices, policy.budget or usual, keep).play(name))
     return replays
 
 
@@ -129,11 +127,11 @@ class _Player:
         self._tokenizer.follow(script.chat.is_claudes)
         stated = script.stated
         self._result = Replay(policy.name, self._tokenizer.name, stated, dict.fromkeys(stated))
-        self._cache = Cache(prices, self._tokenizer)
+        self._cache, self._bill = Cache(prices, self._tokenizer), 0.0
         # The size of everything so far, and how much of it the last call would have cached.
         self._whole, self._whole_cached = self._tokenizer.prompt(script.chat.instructions), 0
 
-    def play(self) -> Replay:
+    def play(self, name: str) -> Replay:
         groups = self._script.chat.groups
         for turn, is_call in self._script.turns():
             if groups.can_send(turn):
@@ -155,6 +153,8 @@ class _Player:
         end = len(self._history.turns) + 1
         if not self._script.has_message and (due := self._due(end)):
             self._ask(due, end)  # The chat's end is what `compare` scores.
+        self._result.policy = name
+        self._result.add_up()
         return self._result
 
     def _due(self, number: int) -> list[Fact]:
@@ -172,7 +172,8 @@ class _Player:
         """Had the user asked each fact's question in place of this turn, what would be lost?"""
         progress = self._policy.notebook.progress
         before = deepcopy(vars(progress))
-        self._note_losses(scorecard(self._history, self._policy, facts), number)
+        card, _ = scorecard(self._history, self._policy, facts)
+        self._result.first_lost.update(dict.fromkeys(card.missed, number))
         vars(progress).update(before)  # The chat goes on as if nobody had asked.
 
     def _call(self, turn: Turn, new: Message | None, due: list[Fact]) -> None:
@@ -185,11 +186,12 @@ class _Player:
         # A refused call is left off both bills, or refusing would look cheap.
         if isinstance(built, Context):
             tokens, charge = built.tokens, self._cache.send(built)
+            self._bill += charge.cost
             result.full_cost += self._prices.cost(self._whole, self._whole_cached)
             self._whole_cached = self._whole - self._tokenizer.prompt([])
         unasked = [fact for fact in due if not fact.question]
         card = graded(built, self._policy, unasked, self._history, new)
-        self._note_losses(card, turn.number)
+        result.first_lost.update(dict.fromkeys(card.missed, turn.number))
         sent = built.messages if isinstance(built, Context) and not card.too_long else []
         needed = self._script.needs.get(turn.number + 1, [])
         step = Step(
@@ -197,7 +199,7 @@ class _Player:
             tokens,
             charge.shared,
             charge.read,
-            bill=result.cost + charge.cost,
+            bill=self._bill,
             needed=self._shown(needed),
             lacked=self._shown(hindsight.lacking(needed, sent)),
             scored=bool(needed) and self._whole > self._budget,
@@ -207,7 +209,7 @@ class _Player:
             requests_sent=self._requests_sent(sent, new),
             context=built if self._keep and isinstance(built, Context) else None,
         )
-        result.add(step)
+        result.steps.append(step)
 
     def _shown(self, needs: list[hindsight.Need]) -> list[hindsight.Need]:
         """A report gets passed on, so it holds no secret."""
@@ -220,9 +222,6 @@ class _Player:
             return None
         held = self._script.requests.held(sent)
         return sum(number <= earlier[-1].number for number in held) / len(earlier)
-
-    def _note_losses(self, card: Scorecard, number: int) -> None:
-        self._result.first_lost.update(dict.fromkeys(card.missed, number))
 
 
 def _says(turn: Turn, fact: Fact) -> bool:

@@ -1,10 +1,11 @@
 """The one record of results, from which every report is written and every gate is checked.
 
 A `Report` has a `Study` for each chat, and that has a `Result` for each policy. One chat is a list
-of one, and each scored step of an agent's run counts as a fact.
+of one, each scored step of an agent's run counts as a fact, and a sweep is a result at each budget.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
@@ -13,33 +14,30 @@ from historylab.errors import HistoryLabError
 from historylab.scoring.compaction import Loss
 from historylab.scoring.cost import Prices
 from historylab.scoring.facts import Fact
-from historylab.scoring.rubric import Scorecard
+from historylab.scoring.rubric import FAULTS, Level, Scorecard, encodings
 from historylab.studies import steps
 from historylab.studies.candidates import Built
-from historylab.studies.steps import Replay
-from historylab.studies.sweep import Sweep
-from historylab.studies.wording import count_of, percentage
+from historylab.studies.steps import Replay, Step
+from historylab.studies.wording import count_of, percentage, some
 
 FEWEST = 5  # With fewer drafted facts or scored steps, one lucky hit decides the ranking.
-MOST_NAMED = 5
-DRAFTED = (
-    "from the user's standing instructions and the chat's identifiers, dates and amounts. "
-    "Hybrid looks for the same things, so such facts favour it."
-)
+GATED = {
+    "too_long": "is too long for the budget",
+    "broken_pair": "breaks a tool pair",
+    "no_request": "sends a prompt that lacks the request",
+}
 
 
-@dataclass
-class Result:
-    """How one policy did on one chat."""
+@dataclass(frozen=True)
+class Result(Scorecard):
+    """A policy's scorecard for one chat, with what else was measured."""
 
-    card: Scorecard
-    budget: int | None
-    sweep: Sweep | None = None
+    budget: int | None = None
     replay: Replay | None = None
+    sweep: "Sweep | None" = None
 
     def to_dict(self) -> dict[str, Any]:
-        """One of the `results` that `historylab compare --format json` prints."""
-        found = self.card.to_dict()
+        found = super().to_dict()
         if self.sweep:
             found["sweep"] = self.sweep.to_dict()
         if self.replay:
@@ -47,23 +45,65 @@ class Result:
         return found
 
 
+def by_hindsight(replay: Replay, scored: Sequence[Step], budget: int | None) -> Result:
+    """Each of these steps as one fact, so that totals, gates and sweeps work as for any chat."""
+    levels: dict[str, Level] = {
+        call_name(step): "lost" if step.is_miss else "exact" for step in scored
+    }
+    tokens = max((step.tokens for step in replay.steps), default=0)
+    faults: dict[str, Any] = {fault: replay.sums[f"{fault}_calls"] > 0 for fault in FAULTS}
+    return Result(
+        replay.policy, tokens, levels, [], replay.encoding, **faults, budget=budget, replay=replay
+    )
+
+
+def call_name(step: Step) -> str:
+    """What a scorecard calls the step."""
+    return sys.intern(f"call in turn {step.turn + 1}")  # Many logs share the same names.
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """How one policy did from the least that must be sent up to the size of the whole chat.
+
+    Attributes:
+        grid: The result at each budget of the grid, the lowest first.
+        smallest: The lowest budget tried at which every fact is exact.
+        steady: The lowest from which every larger budget tried keeps every fact too.
+        exhaustive: Whether every budget below `smallest` (without one, every budget) is ruled out.
+    """
+
+    grid: dict[int, Result]
+    smallest: int | None
+    steady: int | None
+    exhaustive: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        """A result's `sweep`, in `historylab compare --format json`."""
+        budgets = [{"budget": budget} | one.to_dict() for budget, one in self.grid.items()]
+        for found in budgets:
+            del found["policy"]
+            found.get("replay", {}).pop("misses", None)  # A sweep keeps no steps.
+        answers = {"smallest_budget": self.smallest, "steady_budget": self.steady}
+        return answers | {"exhaustive": self.exhaustive, "budgets": budgets}
+
+
 @dataclass
 class Study:
     """One chat: a result for each policy, or the error that it gave.
 
     Attributes:
+        label: Among many chats, what a report calls it.
         file: Among several files, the one that it is from.
         number: Its place in its file.
         basis: What is scored: given facts, drafted ones, or the steps of a run.
         compactions: What each of its log's compactions lost.
-        remarks: Notices on how it was scored. A report on many chats sums these up.
-        warnings: Notices that a report on many chats gives too.
-        chosen_budget: A notice of the budget that a run was given, for lack of the user's.
-        fits_whole: Whether the whole chat fits the budget, so that the policies tie.
+        notices: What a reader should know before trusting the scores.
         chat: Like `contexts`, it is kept only if the plan asks, so that a study stays small.
         contexts: The very contexts that were scored, by new message. For a run, its last.
     """
 
+    label: str = ""
     file: str = ""
     number: int = 1
     title: str | None = None
@@ -73,34 +113,13 @@ class Study:
     prices: Prices = field(default_factory=Prices)
     results: list[Result] = field(default_factory=list)
     compactions: list[Loss] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    chosen_budget: str = ""
-    fits_whole: bool = False
+    notices: list[str] = field(default_factory=list)
     chat: Chat | None = None
     contexts: dict[str | None, list[Built]] = field(default_factory=dict)
 
     @property
-    def notices(self) -> list[str]:
-        """What a reader should know before trusting the scores."""
-        return list(filter(None, [*self.warnings, *self.remarks, self.chosen_budget]))
-
-    @property
-    def label(self) -> str:
-        """What a report on many chats calls it."""
-        if not self.file:
-            return f"{self.number} {self.title or ''}".strip()
-        name = self.file if self.number == 1 else f"{self.file}, chat {self.number}"
-        return f"{name} ({self.title})" if self.title else name
-
-    @property
-    def lost_in_compactions(self) -> int:
-        """How many things did not survive them."""
-        return sum(loss.count for loss in self.compactions)
-
-    @property
     def is_run(self) -> bool:
-        """Whether it is scored on its steps."""
+        """Whether it was scored by hindsight."""
         return self.basis == "hindsight"
 
     @property
@@ -109,32 +128,24 @@ class Study:
         return self.basis != "drafted" or len(self.facts) >= FEWEST
 
     @property
-    def cards(self) -> list[Scorecard]:
-        """Each policy's scorecard."""
-        return [result.card for result in self.results]
-
-    @property
-    def sweeps(self) -> list[Sweep]:
-        """Each policy's sweep, if there was one."""
-        return [result.sweep for result in self.results if result.sweep]
-
-    @property
     def replays(self) -> list[Replay]:
         """Each policy's replay, if there was one."""
         return [result.replay for result in self.results if result.replay]
 
-    def to_dict(self) -> dict[str, Any]:
-        """One of the `chats` that `historylab compare --all-chats --format json` prints."""
-        about = {"chat": self.number, "title": self.title}
-        if self.file:
-            about["file"] = self.file
-        if self.error:
-            return about | {"error": self.error}
-        return about | self.findings()
+    def labelled(self, text: str) -> str:
+        """Among many chats, a text must say which one it is about."""
+        return f"{self.label}: {text}" if self.label else text
 
-    def findings(self) -> dict[str, Any]:
-        """What `historylab compare --format json` prints for one chat."""
-        found: dict[str, Any] = {"encoding": _encodings(self.cards)}
+    def to_dict(self) -> dict[str, Any]:
+        """What `historylab compare --format json` prints for this chat, alone or among many."""
+        found: dict[str, Any] = {}
+        if self.label:
+            found = {"chat": self.number, "title": self.title}
+        if self.file:
+            found["file"] = self.file
+        if self.error:
+            return found | {"error": self.error}
+        found["encoding"] = encodings(self.results)
         found["results"] = [result.to_dict() for result in self.results]
         if self.compactions:
             found["compactions"] = list(map(asdict, self.compactions))
@@ -143,11 +154,15 @@ class Study:
 
 @dataclass
 class Report:
-    """The studies, of which at least one was scored. `by_chat` asks for a row each, and totals."""
+    """The studies, of which at least one was scored."""
 
     studies: list[Study]
-    by_chat: bool = False
     passed_over: list[str] = field(default_factory=list)  # Files beside logs that are no chats.
+
+    @property
+    def alone(self) -> Study | None:
+        """The chat to show in detail, if only one was asked for."""
+        return None if self.studies[0].label else self.studies[0]
 
     @property
     def scored(self) -> list[Study]:
@@ -155,89 +170,56 @@ class Report:
         return [study for study in self.studies if not study.error]
 
     @property
-    def policies(self) -> list[str]:
-        """Their names. Only some chats may have a `recorded`."""
-        return list(dict.fromkeys(card.policy for study in self.scored for card in study.cards))
+    def results(self) -> list[Result]:
+        """Of every chat and policy."""
+        return [result for study in self.scored for result in study.results]
 
     @property
-    def encoding(self) -> str:
-        """What the tokens were counted with."""
-        return _encodings([card for study in self.scored for card in study.cards])
-
-    def worst(self) -> list[Study]:
-        """The chats that lose anything: most first by their own compactions, then by policies."""
-
-        def lost(study: Study) -> tuple[int, float]:
-            missed = sum(len(card.missed) for card in study.cards)
-            return study.lost_in_compactions, missed / len(study.cards)
-
-        return sorted((one for one in self.scored if any(lost(one))), key=lost, reverse=True)
+    def policies(self) -> dict[str, list[Result]]:
+        """Each one's results, by its name. Only some chats may have a `recorded`."""
+        found: dict[str, list[Result]] = {}
+        for result in self.results:
+            found.setdefault(result.policy, []).append(result)
+        return found
 
     def notices(self) -> Iterator[str]:
-        """What a reader should know before trusting the scores."""
-        if not self.by_chat:
-            yield from self.studies[0].notices
-            return
-        for study in self.scored:
-            place = study.label if study.file else f"Chat {study.number}"
-            yield from (f"{place}: {warning}" for warning in study.warnings)
+        """Each notice once, after the chats that it is about."""
         if self.passed_over:
             count = count_of(len(self.passed_over), "file")
-            yield f"Passed over {count} with no chat beside the logs: {_some(self.passed_over)}."
-        yield from dict.fromkeys(one.chosen_budget for one in self.scored if one.chosen_budget)
-        if runs := sum(study.is_run for study in self.studies):
-            yield f"Scored {count_of(runs, 'run')} by what their own later calls needed."
-        if idle := [one.label for one in self.scored if not (one.cards[0].facts or one.fits_whole)]:
-            yield f"{count_of(len(idle), 'chat')} had no fact or step to score: {_some(idle)}."
-        if drafted := sum(study.basis == "drafted" for study in self.studies):
-            yield f"{count_of(drafted, 'chat')} had no facts. Drafted some {DRAFTED}"
-        if fitting := sum(study.fits_whole for study in self.studies):
-            yield (
-                f"In {count_of(fitting, 'chat')} the history fits the budget, so policies that "
-                "fill a budget tie there. Try a smaller --budget."
-            )
+            yield f"Passed over {count} with no chat beside the logs: {some(self.passed_over)}."
+        about: dict[str, list[str]] = {}
+        for study in self.scored:
+            for notice in study.notices:
+                about.setdefault(notice, []).append(study.label)
+        for notice, labels in about.items():
+            yield notice if self.alone else f"{some(labels)}: {notice}"
 
     def totals(self) -> list[dict[str, Any]]:
         """Each policy's results, added up over the chats."""
-        by_policy: dict[str, list[Result]] = {}
-        for study in self.scored:
-            for result in study.results:
-                by_policy.setdefault(result.card.policy, []).append(result)
-        return list(map(_total, by_policy.values()))
+        return list(map(_total, self.policies.values()))
 
     def to_dict(self) -> dict[str, Any]:
         """What `historylab compare --format json` prints."""
-        if not self.by_chat:
-            return self.studies[0].findings()
+        if self.alone:
+            return self.alone.to_dict()
         chats = [study.to_dict() for study in self.studies]
-        return {"encoding": self.encoding, "results": self.totals(), "chats": chats}
-
-
-def _encodings(cards: Sequence[Scorecard]) -> str:
-    return ", ".join(dict.fromkeys(card.encoding for card in cards))
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+        return {"encoding": encodings(self.results), "results": self.totals(), "chats": chats}
 
 
 def _total(results: Sequence[Result]) -> dict[str, Any]:
-    cards = [result.card for result in results]
     total: dict[str, Any] = {
-        "policy": cards[0].policy,
-        "chats": len(cards),
-        "tokens": max(card.tokens for card in cards),
-        "score": sum(card.score for card in cards),
-        "out_of": sum(card.out_of for card in cards),
-        "stale_facts": sum(len(card.stale) for card in cards),
-        "too_long_chats": sum(card.too_long for card in cards),
-        "broken_pair_chats": sum(card.broken_pair for card in cards),
-        "no_request_chats": sum(card.no_request for card in cards),
+        "policy": results[0].policy,
+        "chats": len(results),
+        "tokens": max(one.tokens for one in results),
+        "score": sum(one.score for one in results),
+        "out_of": sum(one.out_of for one in results),
+        "stale_facts": sum(len(one.stale) for one in results),
     }
-    if any(card.answers for card in cards):
-        total["answer_score"] = sum(card.as_answered.score for card in cards)
-    replays = [result.replay for result in results if result.replay]
+    for fault in FAULTS:
+        total[f"{fault}_chats"] = sum(getattr(one, fault) for one in results)
+    if any(one.answers for one in results):
+        total["answer_score"] = sum(one.as_answered.score for one in results)
+    replays = [one.replay for one in results if one.replay]
     if len(replays) == len(results):
         total["replay"] = steps.totals(replays)
     return total
@@ -252,34 +234,23 @@ def failures(report: Report, under: float | None, on_stale: bool) -> Iterator[st
         return
     for total in report.totals():
         policy, out_of = total["policy"], total["out_of"]
-        score, verb = total["score"], "sends"
-        if "answer_score" in total:
-            score, verb = total["answer_score"], "answers with"
+        score = total.get("answer_score", total["score"])
         if not out_of:
             raise HistoryLabError(
                 "No fact or step was scored, so the gate checks nothing. "
                 "Give --facts, or for a run a smaller --budget."
             )
-        if total["too_long_chats"]:
-            yield f"{policy} is too long for the budget."
-        if total["broken_pair_chats"]:
-            yield f"{policy} breaks a tool pair."
-        if total["no_request_chats"]:
-            yield f"{policy} sends a prompt that lacks the request."
+        for fault, words in GATED.items():
+            if total[f"{fault}_chats"]:
+                yield f"{policy} {words}."
         if under is not None and 100 * score / out_of < under:
             yield f"{policy} scores {percentage(score, out_of)}, under {under:.12g}%."
-        if lost := _facts(report, policy, lambda card: set(card.required) & set(card.missed)):
-            yield f"{policy} does not keep what is required: {_some(lost)}."
-        if on_stale and (stale := _facts(report, policy, lambda card: card.misleading)):
-            yield f"{policy} {verb} a stale value, alone or last, for {_some(stale)}."
-
-
-def _facts(report: Report, policy: str, pick: Callable[[Scorecard], Iterable[str]]) -> list[str]:
-    """The facts that `pick` takes from a policy's scorecards, as a message names them."""
-    return [
-        f"{name!r} in {study.label}" if report.by_chat else repr(name)
-        for study in report.scored
-        for card in study.cards
-        if card.policy == policy
-        for name in sorted(pick(card.as_answered))
-    ]
+        lost, stale = [], []
+        for study in report.scored:
+            for card in (one.as_answered for one in study.results if one.policy == policy):
+                lost += [study.labelled(repr(one)) for one in card.required if one in card.missed]
+                stale += [study.labelled(repr(one)) for one in card.misleading]
+        if lost:
+            yield f"{policy} does not keep what is required: {some(lost)}."
+        if on_stale and stale:
+            yield f"{policy} gives a stale value, alone or last, for {some(stale)}."

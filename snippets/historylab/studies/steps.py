@@ -1,7 +1,5 @@
 """What a replay finds: a record for each call to the model, and their totals."""
 
-import sys
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,16 +7,8 @@ from typing import Any
 from historylab.context.display import html_table, markdown_table
 from historylab.context.finished import Context
 from historylab.scoring.hindsight import Need
-from historylab.scoring.rubric import Level, Scorecard
 from historylab.studies.candidates import Built
 from historylab.studies.wording import percentage, share
-
-OPTIONAL_ROWS = {
-    "calls too long": "too_long_calls",
-    "calls without the request": "no_request_calls",
-    "broken tool pairs": "broken_pair_calls",
-    "summarizer calls": "summarizer_calls",
-}
 
 
 @dataclass(frozen=True)
@@ -92,27 +82,28 @@ class Replay:
     full_cost: float = 0
     last: Built | None = field(default=None, repr=False)
     # Sums over the steps, so that a report on many logs need not keep them all.
-    sums: dict[str, float] = field(default_factory=lambda: defaultdict(int), repr=False)
+    sums: dict[str, float] = field(default_factory=dict, repr=False)
 
-    def add(self, step: Step) -> None:
-        """Record the next call."""
-        self.steps.append(step)
-        counted = {
-            "model_calls": 1,
-            "too_long_calls": step.too_long,
-            "broken_pair_calls": step.broken_pair,
-            "no_request_calls": step.no_request,
-            "total_tokens": step.tokens,
-            "scored_steps": step.scored,
-            "missed_steps": step.scored and step.is_miss,
-            "value_misses": step.scored and bool(step.lacked),
-            "habit_misses": step.scored and step.lacked_only_habits,
-            "later_calls": step.requests_sent is not None,
-            "request_shares": step.requests_sent or 0,
+    def add_up(self) -> None:
+        """Make the sums, once the last call is recorded."""
+        steps, misses = self.steps, self.misses
+        shares = [step.requests_sent for step in steps if step.requests_sent is not None]
+        self.sums = {
+            "model_calls": len(steps),
+            "too_long_calls": sum(step.too_long for step in steps),
+            "total_tokens": sum(step.tokens for step in steps),
+            "summarizer_calls": self.summarizer_calls,
+            "broken_pair_calls": sum(step.broken_pair for step in steps),
+            "no_request_calls": sum(step.no_request for step in steps),
+            "cost": max((step.bill for step in steps), default=0),
+            "scored_steps": sum(step.scored for step in steps),
+            "missed_steps": len(misses),
+            "value_misses": sum(bool(step.lacked) for step in misses),
+            "habit_misses": sum(step.lacked_only_habits for step in misses),
+            "full_cost": self.full_cost,
+            "request_shares": sum(shares),
+            "later_calls": len(shares),
         }
-        for key, count in counted.items():
-            self.sums[key] += count
-        self.sums["cost"] = step.bill
 
     @property
     def cost(self) -> float:
@@ -153,105 +144,72 @@ class Replay:
         }
 
 
-def hindsight_card(replay: Replay, every_need: bool = False) -> Scorecard:
-    """Each scored step as one fact, so that totals, gates and sweeps work as for any chat."""
-    steps = replay.steps
-    levels: dict[str, Level] = {}
-    for step in steps:
-        if step.scored or (every_need and step.needed):
-            levels[call_name(step)] = "lost" if step.is_miss else "exact"
-    tokens = max((step.tokens for step in steps), default=0)
-    too_long = any(step.too_long for step in steps)
-    broken = any(step.broken_pair for step in steps)
-    lacks = any(step.no_request for step in steps)
-    return Scorecard(replay.policy, tokens, levels, [], replay.encoding, too_long, broken, lacks)
-
-
-def call_name(step: Step) -> str:
-    """What a scorecard calls the step."""
-    return sys.intern(f"call in turn {step.turn + 1}")  # Many logs share the same names.
-
-
 def totals(replays: Sequence[Replay]) -> dict[str, Any]:
     """One policy's counts and costs, added up over one chat or many."""
-
-    def summed(key: str) -> float:
-        return sum(one.sums[key] for one in replays)
-
-    return {
-        **{key: summed(key) for key in ("model_calls", "too_long_calls", "total_tokens")},
-        "summarizer_calls": sum(one.summarizer_calls for one in replays),
-        **{key: summed(key) for key in ("broken_pair_calls", "no_request_calls")},
-        "cost": round(summed("cost")),
-        "cost_share": _ratio(summed("cost"), sum(one.full_cost for one in replays)),
-        **{key: summed(key) for key in ("scored_steps", "missed_steps")},
-        **{key: summed(key) for key in ("value_misses", "habit_misses")},
-        "requests_sent": _ratio(summed("request_shares"), summed("later_calls")),
-    }
+    total: dict[str, Any] = {key: sum(one.sums[key] for one in replays) for key in replays[0].sums}
+    total["cost_share"] = _ratio(total["cost"], total.pop("full_cost"))
+    total["requests_sent"] = _ratio(total.pop("request_shares"), total.pop("later_calls"))
+    total["cost"] = round(total["cost"])
+    return total
 
 
 def _ratio(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
-def total_rows(columns: Sequence[dict[str, Any]]) -> list[list[str]]:
-    """The `totals` of each policy, side by side. Rows that would say nothing are left out."""
-
-    def row(label: str, key: str) -> list[str]:
-        return [label, *(str(column[key]) for column in columns)]
-
-    rows = []
-    if any(column["scored_steps"] for column in columns):
-        rows.append(row("steps scored", "scored_steps"))
-        rows.append(row("lacked a value", "value_misses"))
-        if any(column["habit_misses"] for column in columns):
-            rows.append(row("of those, only a habit", "habit_misses"))
-        rows.append(["held every value", *(_held(one, "value_misses") for one in columns)])
-        if any(column["missed_steps"] != column["value_misses"] for column in columns):
-            rows.append(["and the request too", *(_held(one, "missed_steps") for one in columns)])
-    if any(column["requests_sent"] is not None for column in columns):
-        rows.append(["requests sent", *(share(column["requests_sent"]) for column in columns)])
-    rows.append(row("model calls", "model_calls"))
-    for label, key in OPTIONAL_ROWS.items():
-        if any(column[key] for column in columns):
-            rows.append(row(label, key))
-    rows.append(row("total tokens", "total_tokens"))
-    rows.append(row("cached cost", "cost"))
-    rows.append(["against all", *map(cost_share, columns)])
-    return rows
-
-
-def _held(column: dict[str, Any], misses: str) -> str:
-    return percentage(column["scored_steps"] - column[misses], column["scored_steps"])
-
-
-def cost_share(column: dict[str, Any]) -> str:
+def cost_share(total: dict[str, Any]) -> str:
     """The cost against all, of a replay's `totals`."""
-    return "-" if column["cost_share"] is None else f"{column['cost_share']:.2f}"
+    return "-" if total["cost_share"] is None else f"{total['cost_share']:.2f}"
 
 
-def fact_rows(replays: Sequence[Replay]) -> list[list[str]]:
-    """Each fact, where it was stated, and when each policy first lost it."""
-    if not replays:
-        return []
-    rows = []
-    for name, stated in replays[0].first_stated.items():
+def total_cells(total: dict[str, Any]) -> dict[str, object]:
+    """A replay's `totals`, as a table labels and writes them."""
+    scored = total["scored_steps"]
+    return {
+        "steps scored": scored,
+        "lacked a value": total["value_misses"],
+        "of those, only a habit": total["habit_misses"],
+        "lacked only the request": total["missed_steps"] - total["value_misses"],
+        "held every value": percentage(scored - total["value_misses"], scored),
+        "requests sent": share(total["requests_sent"]),
+        "model calls": total["model_calls"],
+        "calls too long": total["too_long_calls"],
+        "calls without the request": total["no_request_calls"],
+        "broken tool pairs": total["broken_pair_calls"],
+        "summarizer calls": total["summarizer_calls"],
+        "total tokens": total["total_tokens"],
+        "cached cost": total["cost"],
+        "against all": cost_share(total),
+    }
+
+
+def side_by_side(columns: Sequence[dict[str, object]]) -> list[list[str]]:
+    """A row for each label of the columns. A row that would say nothing is left out."""
+    rows: dict[str, list[str]] = {}
+    for column in columns:
+        for label, cell in column.items():
+            rows.setdefault(label, []).append(str(cell))
+    return [[label, *cells] for label, cells in rows.items() if set(cells) - {"0", "-"}]
+
+
+def _column(replay: Replay) -> dict[str, object]:
+    """Each fact, where it was stated and when it was first lost. Then the totals."""
+    cells: dict[str, object] = {}
+    for name, stated in replay.first_stated.items():
         if stated is None:
-            rows.append([f"{name} (nowhere)", *["-"] * len(replays)])
+            cells[f"{name} (nowhere)"] = "never said"
         else:
             where = f"turn {stated}" if stated else "instructions"
-            lost = (one.first_lost[name] for one in replays)
-            cells = (f"lost at {turn}" if turn else "never lost" for turn in lost)
-            rows.append([f"{name} ({where})", *cells])
-    return rows
+            lost = replay.first_lost[name]
+            cells[f"{name} ({where})"] = f"lost at {lost}" if lost else "never lost"
+    return cells | total_cells(totals([replay]))
 
 
 class Replays(list[Replay]):
     """A replay for each policy. Print it for a table."""
 
     def rows(self) -> list[list[str]]:
-        head = ["replay", *(one.policy for one in self)]
-        return [head, *fact_rows(self), *total_rows([totals([one]) for one in self])]
+        return [["replay", *(one.policy for one in self)], *side_by_side(list(map(_column, self)))]
 
     def __str__(self) -> str:
         return markdown_table(self.rows())

@@ -12,16 +12,12 @@ from historylab.scoring import compaction, hindsight
 from historylab.scoring.cost import Prices
 from historylab.scoring.facts import Fact
 from historylab.scoring.rubric import first_stated
-from historylab.studies import asking
-from historylab.studies.candidates import Candidate, start
-from historylab.studies.drafting import SAID, draft_facts, statements
-from historylab.studies.recorded import RECORDED, Recorded, gaps, is_readable
+from historylab.studies.candidates import RECORDED, Candidate, Recorded, gaps, start
+from historylab.studies.drafting import DRAFTED, SAID, draft_facts, statements
 from historylab.studies.replay import Script, play
-from historylab.studies.results import DRAFTED, FEWEST, Result, Study
-from historylab.studies.scorecards import score_all
-from historylab.studies.steps import hindsight_card
+from historylab.studies.results import FEWEST, Result, Study, by_hindsight
+from historylab.studies.scorecards import Asker, doubts, score_all
 from historylab.studies.sweep import size_range, sweep
-from historylab.studies.wording import count_of
 
 BUDGETED = [name for name, kind in POLICIES.items() if kind.fills_budget and ":" not in name]
 CHAT_POLICIES = [name for name in BUDGETED if name != "agent"]
@@ -51,7 +47,7 @@ class Plan:
     many: bool = False
     runs: bool = False
     usual_budget: int = DEFAULT_BUDGET
-    ask: asking.Asker | None = None
+    ask: Asker | None = None
 
     def with_policies(self, chat: Chat, for_runs: bool) -> "Plan":
         """The usual policies, unless some were named."""
@@ -61,7 +57,9 @@ class Plan:
             usual = RUN_POLICIES
         else:
             usual = CHAT_POLICIES if self.sweep else ["window:6", *CHAT_POLICIES, "all"]
-        return replace(self, policies=[*usual, RECORDED] if is_readable(chat) else usual)
+        if any(one.messages is not None for one in chat.compactions):
+            usual = [*usual, RECORDED]
+        return replace(self, policies=usual)
 
     def sharing_models(self) -> "Plan":
         """A study builds many contexts from one chat. No model should do the same work twice."""
@@ -87,10 +85,10 @@ class Plan:
         return started
 
 
-def study(chat: Chat, facts: Sequence[Fact], plan: Plan, flag: str = "") -> Study:
+def study(chat: Chat, facts: Sequence[Fact], plan: Plan) -> Study:
     """Score the policies on these facts. With none, use hindsight for a run, or else draft some.
 
-    `flag` is how the reader would set a budget, for the notices.
+    Notices hold no figure of this chat's if it is one of many, so that a report gives each once.
     """
     script = None
     if not facts and (plan.runs or hindsight.is_run(chat)):
@@ -99,73 +97,68 @@ def study(chat: Chat, facts: Sequence[Fact], plan: Plan, flag: str = "") -> Stud
     plan = plan.sharing_models().with_policies(chat, plan.runs if plan.many else bool(run))
     if plan.ask:
         plan.ask.check(facts, plan.message)
-    found = _on_steps(chat, run, plan, flag) if run else _on_facts(chat, list(facts), plan, flag)
+    found = _on_steps(chat, run, plan) if run else _on_facts(chat, list(facts), plan)
+    policies = plan.start()
     if plan.sweep and (found.facts or run):
-        _add_sweeps(chat, found, plan)
+        message = None if run else plan.message
+        prices = plan.prices if found.replays else None
+        for place, candidate in enumerate(plan.policies):
+            if not isinstance(policies[place], Recorded):  # It has no budget to vary.
+                swept = sweep(chat, candidate, found.facts, message, prices, **plan.options)
+                found.results[place] = replace(found.results[place], sweep=swept)
     for replayed in found.replays:
         replayed.last = None  # A context holds on to its whole chat.
     found.compactions = list(compaction.losses(chat))
-    found.warnings += gaps(chat, plan.start())
+    found.notices += gaps(chat, policies)
     return replace(found, prices=plan.prices, chat=chat if plan.contexts else None)
 
 
-def _add_sweeps(chat: Chat, found: Study, plan: Plan) -> None:
-    message = None if found.is_run else plan.message
-    prices = plan.prices if found.replays else None
-    for candidate, policy, result in zip(plan.policies, plan.start(), found.results, strict=True):
-        if not isinstance(policy, Recorded):  # It has no budget to vary.
-            [swept] = sweep(chat, [candidate], found.facts, message, prices, **plan.options)
-            result.sweep = replace(swept, policy=result.card.policy)
-
-
-def _on_facts(chat: Chat, given: list[Fact], plan: Plan, flag: str) -> Study:
+def _on_facts(chat: Chat, given: list[Fact], plan: Plan) -> Study:
     facts, policies = given or draft_facts(chat) or statements(chat), plan.start()
     found = Study(basis="given" if given else "drafted", facts=facts)
-    cards, contexts = score_all(chat, policies, facts, plan.message, plan.ask)
-    found.results = [Result(card, one.budget) for card, one in zip(cards, policies, strict=True)]
+    cards, contexts = score_all(chat, policies, facts, plan.message)
+    if plan.ask:
+        cards = plan.ask.answer(cards, contexts, facts)
+        found.notices += doubts(cards, facts)
+    for card, policy in zip(cards, policies, strict=True):
+        found.results.append(Result(**vars(card), budget=policy.budget))
     if plan.contexts:
         for asked in [one for fact in facts for one in fact.questions] or [None]:
             found.contexts[asked or plan.message] = [scored[asked] for scored in contexts]
     if plan.replay:
         replays = play(Script(chat, facts, plan.message), plan.start(), plan.prices)
-        end = len(chat.turns) + 1
-        for result, replayed in zip(found.results, replays, strict=True):
-            result.replay = replayed
+        for place, replayed in enumerate(replays):
+            found.results[place] = replace(found.results[place], replay=replayed)
             # A policy that starts on the whole chat may cut elsewhere than one that followed it.
-            for name in result.card.missed:
-                if replayed.first_stated[name] is not None:
-                    replayed.first_lost[name] = replayed.first_lost[name] or end
-    found.warnings += _missing_notices(chat, given)
-    found.warnings += asking.notices(cards, facts) if plan.ask else ()
-    found.remarks += () if given else _drafting_notices(chat, found)
-    _judge_the_budget(chat, found, plan, flag)
+            for name in cards[place].missed:
+                if replayed.first_stated[name] is not None and not replayed.first_lost[name]:
+                    replayed.first_lost[name] = len(chat.turns) + 1
+    found.notices += _missing(chat, given) if given else _drafting_notices(chat, found)
+    found.notices += _budget_notices(chat, found, plan)
     return found
 
 
-def _on_steps(chat: Chat, script: Script, plan: Plan, flag: str) -> Study:
+def _on_steps(chat: Chat, script: Script, plan: Plan) -> Study:
     found = Study(basis="hindsight")
-    found.remarks.append(
-        "This is an agent's run, so its own later calls show what each step needed."
-    )
+    found.notices.append("An agent's run is scored by what its own later calls needed.")
     if not (plan.options.get("budget") or plan.many):
         plan = replace(plan, usual_budget=run_budget(chat, plan))
     policies = plan.start()
     if not plan.options.get("budget") and any(one.budget == plan.usual_budget for one in policies):
-        found.chosen_budget = (
-            f"No budget was given. Chose {flag}{plan.usual_budget}, which forces some cuts. "
+        found.notices.append(
+            f"No budget was given. Chose --budget {plan.usual_budget}, which forces some cuts. "
             "Set the one that your agent has."
         )
     replays = play(script, policies, plan.prices)
     for policy, replayed in zip(policies, replays, strict=True):
-        found.results.append(Result(hindsight_card(replayed), policy.budget, replay=replayed))
+        scored = [step for step in replayed.steps if step.scored]
+        found.results.append(by_hindsight(replayed, scored, policy.budget))
     if plan.contexts:
         found.contexts = {plan.message: [one.last for one in replays if one.last]}
-    steps = min(one.scored_steps for one in replays)
-    found.fits_whole = not steps and any(step.needed for step in replays[0].steps)
-    if steps < FEWEST:
-        found.remarks.append(
-            f"{count_of(steps, 'step')} needed an earlier value with the history over the budget: "
-            "too few to rank the policies. Try a smaller budget, a longer run, or facts."
+    if min(one.scored_steps for one in replays) < FEWEST:
+        found.notices.append(
+            f"Under {FEWEST} steps needed an earlier value with the history over the budget: too "
+            "few to rank the policies on one run. Try a smaller budget, a longer run, or facts."
         )
     return found
 
@@ -179,33 +172,35 @@ def run_budget(chat: Chat, plan: Plan) -> int:
     return int(float(f"{budget:.2g}"))
 
 
-def _judge_the_budget(chat: Chat, found: Study, plan: Plan, flag: str) -> None:
-    """Say why the comparison may show little."""
-    budgets = {result.card.policy: result.budget for result in found.results}
+def _budget_notices(chat: Chat, found: Study, plan: Plan) -> Iterator[str]:
+    """Why the comparison may show little."""
+    budgets = {result.policy: result.budget for result in found.results}
     budget = min((budgets[name] or 0 for name in BUDGETED if name in budgets), default=0)
-    least, whole = size_range(chat, found.facts, plan.message, plan.options) if budget else (0, 0)
-    found.fits_whole = least < whole <= budget
+    if not budget:
+        return
+    least, whole = size_range(chat, found.facts, plan.message, plan.options)
     has_no_query = plan.message is None and not all(fact.question for fact in found.facts)
-    if found.fits_whole:
-        found.remarks.append(
-            f"The whole chat ({whole} tokens) fits the budget, so policies that fill a budget "
-            f"send all of it and tie. Try a smaller one, such as {flag}{(least + whole) // 2}."
+    if least < whole <= budget:
+        example = "" if plan.many else f", such as --budget {(least + whole) // 2}"
+        yield (
+            "The whole chat fits the budget, so policies that fill a budget send all of it and "
+            f"tie. Try a smaller one{example}."
         )
     elif has_no_query and budgets.keys() & {"lookup", "hybrid"}:
-        found.remarks.append(
+        yield (
             "With no new message, the search is for the user's last turn. To search for what a "
             "fact answers, give it a question."
         )
 
 
-def _missing_notices(chat: Chat, facts: list[Fact]) -> list[str]:
+def _missing(chat: Chat, facts: list[Fact]) -> Iterator[str]:
     stated = first_stated(chat, facts)
-    return [
-        f"The fact {fact.name!r} ({', '.join(map(repr, fact.values))}) is nowhere in the full "
-        "chat, so no policy can keep it. Check its spelling."
-        for fact in facts
-        if stated[fact.name] is None
-    ]
+    for fact in facts:
+        if stated[fact.name] is None:
+            yield (
+                f"The fact {fact.name!r} ({', '.join(map(repr, fact.values))}) is nowhere in the "
+                "full chat, so no policy can keep it. Check its spelling."
+            )
 
 
 def _drafting_notices(chat: Chat, found: Study) -> Iterator[str]:
@@ -214,12 +209,11 @@ def _drafting_notices(chat: Chat, found: Study) -> Iterator[str]:
         return
     if hindsight.is_run(chat):
         yield "No call took a value from an earlier turn, so hindsight has nothing to score."
-    if found.facts and found.facts[0].name.startswith(SAID):
-        yield (
-            "No facts were given, and no rule, identifier, date or amount was found. "
-            f"Drafted {len(found.facts)} from the user's sentences."
-        )
+    if not found.facts:
+        yield "No facts were given, and none could be drafted."
+    elif found.facts[0].name.startswith(SAID):
+        yield "No facts were given, so some were drafted from the user's sentences."
     else:
-        yield f"No facts were given. Drafted {len(found.facts)} {DRAFTED}"
+        yield f"No facts were given, so some were drafted {DRAFTED}"
     if not found.has_verdict:
-        yield "That is too few to rank the policies, so no score is shown. List your own facts."
+        yield f"Under {FEWEST} facts are too few to rank the policies on one chat. List your own."

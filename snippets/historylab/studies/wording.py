@@ -1,12 +1,20 @@
 """Numbers and excerpts, as messages and reports write them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+
+MOST_NAMED = 5
 
 
 def count_of(count: int, noun: str) -> str:
     """As in "1 chat" and "1,200 chats"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more
 
 
 def percentage(part: int, whole: int) -> str:

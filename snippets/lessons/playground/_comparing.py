@@ -22,9 +22,9 @@ from historylab.formats import chats, dump_facts
 from historylab.formats.fact_files import facts_from_json
 from historylab.scoring.hindsight import is_run
 from historylab.shapes.common import at
-from historylab.studies.drafting import draft_facts
+from historylab.studies.drafting import DRAFTED, draft_facts
 from historylab.studies.many import File, find_files, is_folder, study_files
-from historylab.studies.results import DRAFTED, Report, Study, failures
+from historylab.studies.results import Report, Study, failures
 from historylab.studies.study import Plan, study
 from historylab.studies.wording import count_of
 
@@ -64,7 +64,7 @@ def compare(form: Json, reply: Json) -> Json:
     """One chat."""
     chat, stored = _chat(form, reply)
     facts = _typed_facts(form, reply) or _stored_facts(stored)
-    found = study(chat, facts, _plan(form, contexts=True), flag="a budget of ")
+    found = study(chat, facts, _plan(form, contexts=True))
     if form["facts"].strip() and is_run(chat):
         _tell(f"The listed facts were scored. {NO_HINDSIGHT}")
     _advise(Report([found]), form)
@@ -125,7 +125,7 @@ def _advise(report: Report, form: Json) -> None:
 
 def _is_starved(found: Study) -> bool:
     """Whether no policy with a budget could show what it does."""
-    cards = [result.card for result in found.results if result.budget]
+    cards = [result for result in found.results if result.budget]
     return bool(cards) and all(card.too_long or (card.out_of and not card.score) for card in cards)
 
 

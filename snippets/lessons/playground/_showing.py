@@ -6,9 +6,8 @@ from typing import Any
 import historylab as hl
 from historylab.chat import messages
 from historylab.context.display import printable
-from historylab.reports.findings import findings
-from historylab.reports.sheet import Sheet
-from historylab.reports.sheets import sheets_of, summaries
+from historylab.reports import sheets_of
+from historylab.reports.scores import Sheet
 from historylab.studies.results import Report, Study
 from historylab.studies.wording import count_of
 from sitebuild import output
@@ -18,28 +17,26 @@ Json = dict[str, Any]
 
 def of_many(report: Report) -> Json:
     """The tables that the command prints, with the conclusions first."""
-    opening = [*findings(report), *summaries(report)]
-    sheets = opening + [sheet for sheet in sheets_of(report) if sheet not in opening]
     return {
         "about": _about(count_of(len(report.studies), "chat"), report.scored[0]),
-        "tables": "".join(map(_sheet, sheets)),
+        "tables": "".join(map(_sheet, sheets_of(report, as_page=True))),
         "spoken": f"Scored {len(report.scored)} of {len(report.studies)}.",
     }
 
 
 def of_one(chat: hl.Chat, found: Study) -> Json:
     """The tables that the command prints, and the contexts that were scored."""
-    scores = [f"{card.policy} {card.score} of {card.out_of}" for card in found.cards]
+    scores = [f"{card.policy} {card.score} of {card.out_of}" for card in found.results]
     if found.is_run:
         scores = [
             f"{card.policy} missed {len(run.misses)} of {run.scored_steps} steps"
-            for card, run in zip(found.cards, found.replays, strict=True)
+            for card, run in zip(found.results, found.replays, strict=True)
         ]
     return {
         "about": _about(count_of(len(chat.turns), "turn"), found),
         "tables": "".join(map(_sheet, sheets_of(Report([found])))),
         "spoken": f"Scores: {', '.join(scores)}." if found.has_verdict else "",
-        "policies": [card.policy for card in found.cards],
+        "policies": [card.policy for card in found.results],
         "turns": [[turn.role, printable(turn.text)] for turn in chat.turns],
         "look": "Look inside the last call" if found.is_run else "Look inside",
         "messages": [message and printable(message) for message in found.contexts],

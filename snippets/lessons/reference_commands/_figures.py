@@ -1,6 +1,6 @@
-from historylab.studies.asking import MOST_FAILURES
 from historylab.studies.drafting import MOST_FACTS
 from historylab.studies.results import FEWEST
+from historylab.studies.scorecards import MOST_FAILURES
 from historylab.studies.study import AMPLE
 from historylab.studies.sweep import SHORT
 

@@ -8,9 +8,8 @@ from chats import small_talk, user, words
 
 import historylab as hl
 from historylab import scenario
+from historylab.reports import markdown, sheets_of
 from historylab.reports.page import as_html
-from historylab.reports.sheet import markdown
-from historylab.reports.sheets import sheets_of
 from historylab.reports.spreadsheet import as_csv
 from historylab.scoring.rubric import STALE
 from historylab.studies.results import Report
@@ -21,7 +20,7 @@ ODD = '<script>x</script> | **b** \x1b[2J "{{ 7 }}"'
 
 def page(chat, facts, plan):
     found = study(chat, facts, plan)
-    found.remarks = [ODD]
+    found.notices = [ODD]
     return as_html(Report([found]), ODD)
 
 
@@ -61,7 +60,7 @@ def test_the_contexts_shown_are_those_that_were_scored():
     facts = [hl.Fact(n, ("Kiwi",), question="Well? " * int(n)) for n in ("100", "1")]
     found = study(chat, facts, Plan(["summary"], {"budget": 200, "counter": words}, contexts=True))
     shown = {f.name: hl.score(found.contexts[f.question][0], [f]).facts[f.name] for f in facts}
-    assert shown == found.cards[0].facts == {"100": "lost", "1": "exact"}
+    assert shown == found.results[0].facts == {"100": "lost", "1": "exact"}
 
 
 def test_a_report_that_says_stale_defines_it():

@@ -6,7 +6,7 @@ from chats import assistant, small_talk, user, words
 import historylab as hl
 from historylab.errors import Notice
 from historylab.scoring.facts import parse_facts
-from historylab.studies.asking import Asker
+from historylab.studies.scorecards import Asker
 from historylab.studies.study import Plan, study
 
 CHAT = [user("My parrot is called Kiwi."), assistant(), *small_talk(60)]
@@ -81,4 +81,4 @@ def test_a_model_that_is_down_is_left_alone_for_later_chats_too():
     plan = Plan(["all"] * 4, ask=Asker(fails_later))
     _, later = (study(hl.Chat(CHAT), parse_facts([PET]), plan) for _ in range(2))
     assert len(asked) == 4
-    assert [(card.score, card.answers) for card in later.cards] == [(2, {"pet": None})] * 4
+    assert [(card.score, card.answers) for card in later.results] == [(2, {"pet": None})] * 4

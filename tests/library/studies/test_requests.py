@@ -27,7 +27,7 @@ def test_a_run_whose_requests_are_blanked_fails_the_gate():
 def test_a_function_that_drops_the_new_message_loses_every_fact():
     plan = Plan([lambda said: said[:-1]], message=scenario.MESSAGE)
     found = study(scenario.chat(), scenario.facts(), plan)
-    assert (found.cards[0].score, found.cards[0].to_dict()["no_request"]) == (0, True)
+    assert (found.results[0].score, found.results[0].to_dict()["no_request"]) == (0, True)
     assert list(failures(Report([found]), None, True))
 
 

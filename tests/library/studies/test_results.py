@@ -12,9 +12,9 @@ from historylab.studies.study import Plan, study
 
 def test_one_chat_adds_up_to_itself_and_a_bad_one_adds_nothing():
     found = study(scenario.chat(), scenario.facts(), Plan(["window:6"], message=scenario.MESSAGE))
-    alone, among = Report([found]), Report([Study(error="Bad."), found], by_chat=True)
+    alone, among = Report([found]), Report([Study("chat 1", error="Bad."), found])
     assert alone.totals() == among.totals()
-    assert alone.totals()[0]["score"] == found.cards[0].score == 8
+    assert alone.totals()[0]["score"] == found.results[0].score == 8
     assert list(failures(among, 90, False)) == ["window:6 scores 66.6%, under 90%."]
 
 

@@ -15,7 +15,7 @@ def keeps_all(name, budget, facts=FACTS):
 
 @pytest.mark.parametrize("name", ["trim", "summary", "hybrid"])
 def test_the_answers_are_those_of_a_new_policy_at_every_budget(name):
-    [found] = sweep(CHAT, [name], FACTS, scenario.MESSAGE)
+    found = sweep(CHAT, name, FACTS, scenario.MESSAGE)
     budgets = range(1, max(found.grid) + 1)
     works = [budget for budget in budgets if keeps_all(name, budget)]
     assert found.exhaustive
@@ -33,7 +33,7 @@ class Fickle(hl.Policy):
 
 @pytest.fixture
 def fickle():
-    return lambda: sweep(CHAT, [Fickle], FACTS[-1:], scenario.MESSAGE)[0]
+    return lambda: sweep(CHAT, Fickle, FACTS[-1:], scenario.MESSAGE)
 
 
 def test_a_lone_budget_below_the_rest_is_found(fickle):
@@ -49,6 +49,6 @@ def test_a_sampled_search_says_so(fickle, monkeypatch):
 
 
 def test_a_policy_that_never_keeps_every_fact():
-    [found] = sweep(CHAT, ["window:2"], FACTS, scenario.MESSAGE)
+    found = sweep(CHAT, "window:2", FACTS, scenario.MESSAGE)
     assert (found.smallest, found.steady) == (None, None)
     assert found.grid[min(found.grid)].too_long

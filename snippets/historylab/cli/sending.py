@@ -1,10 +1,10 @@
-"""`historylab chat`: talk to a model under a policy, and see what each turn costs."""
+"""What one policy sends: `context` for a stored chat, `chat` for a live one."""
 
 import io
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,16 +13,52 @@ import click
 
 from historylab.chat.history import Chat
 from historylab.chat.messages import Message, text
-from historylab.cli import output
-from historylab.cli.flags import COUNT, POLICY_NAMES, policy_flags, policy_options, typed
+from historylab.cli import inputs, output
+from historylab.cli.inputs import COUNT, POLICY_NAMES, policy_flags, policy_options, typed
 from historylab.cli.journal import Journal
 from historylab.cli.output import tell
 from historylab.context.finished import Context
-from historylab.errors import HistoryLabError
+from historylab.errors import BudgetError, HistoryLabError
 from historylab.models import ChatModel, chat_model
 from historylab.policies import policy as named_policy
 from historylab.policies.base import Policy
+from historylab.studies.candidates import build, start_all
 from historylab.studies.wording import count_of
+
+
+@click.command()
+@click.argument("source", metavar="[CHAT]", required=False)
+@click.option("--policy", metavar="NAME", required=True, help=inputs.ANY_POLICY)
+@inputs.input_flags
+@policy_flags
+@click.option(
+    "--format",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    help="How to write the result. The default is text.",
+)
+def context(**flags: Any) -> None:
+    """Show the stored chat beside what a policy sends.
+
+    CHAT is a file, or - for standard input. Without it, the built-in support chat is used.
+    """
+    with redirect_stdout(sys.stderr):  # What a reader's own code prints is not a result.
+        candidate, options = inputs.find_policy(flags["policy"]), policy_options(flags)
+        chat, _ = inputs.read_chat(flags)
+        [policy] = start_all(chat, [candidate], options)
+        built = build(policy, chat, inputs.new_message(flags))
+    if isinstance(built, BudgetError):
+        raise built
+    if flags["format"] == "json":
+        output.write(output.as_json(built.to_dict()))
+    else:
+        _show(chat, built, policy)
+
+
+def _show(chat: Chat, built: Context, policy: Policy) -> None:
+    from historylab.reports.terminal import show_context
+
+    output.draw(lambda console: show_context(console, chat, built, policy.budget))
 
 
 @click.command()
@@ -129,8 +165,10 @@ class Talk:
 
     def hear(self, line: str) -> None:
         """Act on one line that the user typed."""
-        if line == "/context":
-            self._show_last()
+        if line == "/context" and self._last:
+            _show(self._chat, self._last, self._policy)
+        elif line == "/context":
+            tell("Nothing has been sent yet.")
         elif line:
             self._answer(_now("user", line))
         elif self._is_unanswered():
@@ -182,15 +220,6 @@ class Talk:
     def _store(self, message: Message) -> None:
         self._journal.append(message)
         self._chat.append(message)
-
-    def _show_last(self) -> None:
-        from historylab.reports.terminal import show_context
-
-        last = self._last
-        if last is None:
-            tell("Nothing has been sent yet.")
-        else:
-            output.draw(lambda out: show_context(out, self._chat, last, self._policy.budget))
 
 
 def _now(role: str, content: str) -> Message:
