@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -174,7 +175,12 @@ def _plan(flags: Flags) -> Plan:
 def _report(flags: Flags) -> Report:
     """Score the chats, and say what the reader should know of it."""
     plan, facts = _plan(flags), inputs.given_facts(flags)
-    report = _study_all(flags, plan, facts) if flags["many"] else _study_one(flags, plan, facts)
+    # A model's download shows a bar of its own.
+    uses_model = flags["summarizer"] == "local" or flags["embedder"]
+    with output.progress(wanted=flags["many"] or flags["ask"] or not uses_model) as track:
+        if plan.ask:
+            plan.ask.watch = partial(_announced, plan.ask.model.name, track)
+        report = _study(flags, plan, facts, track)
     for found in report.studies:
         if found.error:
             tell(f"Error: {found.error}")
@@ -185,42 +191,28 @@ def _report(flags: Flags) -> Report:
     return report
 
 
-def _watch(asker: Asker | None, track: output.Track) -> None:
-    if asker is None:
-        return
-
-    def watch(requests: Sequence[Context]) -> Iterable[Context]:
-        tell(f"Making {count_of(len(requests), 'request')} to {asker.model.name}.")
-        return track(requests, "Asking")
-
-    asker.watch = watch
+def _announced(model: str, track: output.Track, requests: Sequence[Context]) -> Iterable[Context]:
+    tell(f"Making {count_of(len(requests), 'request')} to {model}.")
+    return track(requests, "Asking")
 
 
-def _study_one(flags: Flags, plan: Plan, given: list[Fact]) -> Report:
+def _study(flags: Flags, plan: Plan, facts: list[Fact], track: output.Track) -> Report:
+    kind = flags["input_format"]
+    if flags["files"]:
+        ours = [Path(path) for path in (flags["facts"], flags["output"]) if path]
+        files = find_files(flags["sources"], but=ours)
+        return study_files(files, facts, plan, kind, lambda its: track(its, "Scoring files"))
+    if flags["all_chats"]:
+        entries = (("", entry) for entry in read_chats(flags["source"], kind))
+        return Report(list(track(study_each(entries, facts, plan), "Scoring chats")))
     chat, stored = inputs.read_chat(flags, "To score them all, use --all-chats.")
-    facts = given or inputs.own_facts(flags, stored)
+    facts = facts or inputs.own_facts(flags, stored)
     if flags["save_facts"]:
         inputs.save_facts(facts or something_to_edit(chat), flags["save_facts"])
-    # A model's download shows a bar of its own.
-    uses_model = flags["summarizer"] == "local" or flags["embedder"]
-    with output.progress("Comparing", wanted=flags["ask"] or not uses_model) as track:
-        _watch(plan.ask, track)
-        found = study(chat, facts, plan)
+    found = study(chat, facts, plan)
     if found.basis == "drafted" and not flags["save_facts"]:
         found.notices.append("For a file of facts to edit, add --save-facts facts.yaml.")
     return Report([found])
-
-
-def _study_all(flags: Flags, plan: Plan, shared: list[Fact]) -> Report:
-    kind = flags["input_format"]
-    with output.progress() as track:
-        _watch(plan.ask, track)
-        if flags["files"]:
-            ours = [Path(path) for path in (flags["facts"], flags["output"]) if path]
-            files = find_files(flags["sources"], but=ours)
-            return study_files(files, shared, plan, kind, lambda its: track(its, "Scoring files"))
-        entries = (("", entry) for entry in read_chats(flags["source"], kind))
-        return Report(list(track(study_each(entries, shared, plan), "Scoring chats")))
 
 
 def _write(report: Report, flags: Flags) -> None:

@@ -69,8 +69,8 @@ def _print(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str = "", wanted: bool = True) -> Iterator[Track]:
-    """While stderr is a terminal, show this label. The function given shows a bar for items."""
+def progress(wanted: bool) -> Iterator[Track]:
+    """While stderr is a terminal, show a bar. The function given adds one that counts items."""
     if not (wanted and sys.stderr and sys.stderr.isatty()):
         yield lambda items, _: items
         return
@@ -79,8 +79,7 @@ def progress(label: str = "", wanted: bool = True) -> Iterator[Track]:
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bars:
-        if label:
-            bars.add_task(label, total=None)
+        bars.add_task("Comparing", total=None)
 
         def track(items: Iterable[Any], about: str) -> Iterator[Any]:
             task = bars.add_task(about, total=length_hint(items) or None)

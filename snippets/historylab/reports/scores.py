@@ -135,9 +135,10 @@ def _lived(result: Result, study: Study) -> str:
     total = totals([result.replay])
     if total["too_long_calls"]:
         return _points(result, study) if study.is_run else "too long"
+    if study.is_run:
+        return f"{_points(result, study)}, {cost_share(total)}"
     lost_at = list(result.replay.first_lost.values())
-    kept = _points(result, study) if study.is_run else f"{lost_at.count(None)} of {len(lost_at)}"
-    return f"{kept}, {cost_share(total)}"
+    return f"{lost_at.count(None)} of {len(lost_at)}, {cost_share(total)}"
 
 
 def _smallest(swept: Sweep) -> str:
@@ -146,16 +147,13 @@ def _smallest(swept: Sweep) -> str:
 
 
 def _by_chat(report: Report) -> Sheet:
-    policies = report.policies
-    has_compactions = any(study.compactions for study in report.scored)
-    rows = [["chat", *["by compaction"] * has_compactions, *policies]]
+    rows = [["chat", "by compaction", *report.policies]]
     for study in sorted(report.scored, key=_lost, reverse=True):
-        cells = dict.fromkeys(policies, "-") | {
-            result.policy: _in_brief(result, study) for result in study.results
-        }
-        rows.append(
-            [study.label, *[str(_lost(study)[0] or "-")] * has_compactions, *cells.values()]
-        )
+        cells = {result.policy: _in_brief(result, study) for result in study.results}
+        cells["by compaction"] = str(_lost(study)[0] or "-")
+        rows.append([study.label, *(cells.get(name, "-") for name in rows[0][1:])])
+    if not any(study.compactions for study in report.scored):
+        rows = [[row[0], *row[2:]] for row in rows]
     note = f"{BY_CHAT}\n{SMALLEST}" if any(one.sweep for one in report.results) else BY_CHAT
     return Sheet("Those that lose most", rows, note)
 
@@ -218,7 +216,7 @@ def _score_cells(total: dict[str, Any]) -> dict[str, object]:
 def _replay_notes(report: Report) -> str:
     """What the rows of a replay mean, for those that are shown."""
     replays = [result.replay for result in report.results if result.replay]
-    if not replays:
+    if len(replays) < len(report.results):
         return ""
     prices = report.scored[0].prices
     shown = {label for label, _ in side_by_side([total_cells(totals(replays))])}

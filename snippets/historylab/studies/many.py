@@ -92,11 +92,8 @@ def study_files(
     def entries() -> Iterator[tuple[str, Entry]]:
         # The largest come first, since they should set the budget that all share.
         for file in watch(sorted(files, key=_size, reverse=True)):
-            for entry in _entries(file, input_format):
-                if entry is None:
-                    report.passed_over.append(file.name)
-                else:
-                    yield file.name, entry
+            for entry in _entries(file, input_format, report.passed_over):
+                yield file.name, entry
             gc.collect()  # Policies refer to themselves, and would hold many chats until later.
 
     for found in study_each(entries(), facts, plan):
@@ -112,8 +109,8 @@ def _size(file: File) -> int:
     return file.path.stat().st_size if file.path.exists() else 0
 
 
-def _entries(file: File, input_format: str | None) -> Iterator[Entry | None]:
-    """None stands for an aside in which no chat is found."""
+def _entries(file: File, input_format: str | None, passed_over: list[str]) -> Iterator[Entry]:
+    """An aside in which no chat is found is only noted."""
     number = 0
     try:
         for entry in read_chats(file.path, input_format):
@@ -121,7 +118,7 @@ def _entries(file: File, input_format: str | None) -> Iterator[Entry | None]:
             yield replace(entry, error=entry.error and _named(entry.error, file))
     except HistoryLabError as error:
         if file.is_aside and not _is_damaged(file.path):
-            yield None
+            passed_over.append(file.name)
         else:
             yield Entry(number + 1, None, error=_named(error, file))
 
@@ -165,7 +162,7 @@ def study_each(
 def _label(file: str, entry: Entry) -> str:
     name = f"chat {entry.number}"
     if file:
-        name = file if entry.number == 1 else f"{file}, {name}"
+        name = file if entry.number == 1 else f"{file} {name}"
     return f"{name} ({entry.title})" if entry.title else name
 
 

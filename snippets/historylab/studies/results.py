@@ -80,10 +80,12 @@ class Sweep:
 
     def to_dict(self) -> dict[str, Any]:
         """A result's `sweep`, in `historylab compare --format json`."""
-        budgets = [{"budget": budget} | one.to_dict() for budget, one in self.grid.items()]
-        for found in budgets:
+        budgets = []
+        for budget, result in self.grid.items():
+            found = result.to_dict()
             del found["policy"]
             found.get("replay", {}).pop("misses", None)  # A sweep keeps no steps.
+            budgets.append({"budget": budget, **found})
         answers = {"smallest_budget": self.smallest, "steady_budget": self.steady}
         return answers | {"exhaustive": self.exhaustive, "budgets": budgets}
 
@@ -183,16 +185,16 @@ class Report:
         return found
 
     def notices(self) -> Iterator[str]:
-        """Each notice once, after the chats that it is about."""
+        """Each notice once. Unless it is about every chat, it names those that it is about."""
         if self.passed_over:
             count = count_of(len(self.passed_over), "file")
             yield f"Passed over {count} with no chat beside the logs: {some(self.passed_over)}."
         about: dict[str, list[str]] = {}
         for study in self.scored:
-            for notice in study.notices:
+            for notice in dict.fromkeys(study.notices):
                 about.setdefault(notice, []).append(study.label)
         for notice, labels in about.items():
-            yield notice if self.alone else f"{some(labels)}: {notice}"
+            yield notice if len(labels) == len(self.scored) else f"{some(labels)}: {notice}"
 
     def totals(self) -> list[dict[str, Any]]:
         """Each policy's results, added up over the chats."""

@@ -88,7 +88,7 @@ class Plan:
 def study(chat: Chat, facts: Sequence[Fact], plan: Plan) -> Study:
     """Score the policies on these facts. With none, use hindsight for a run, or else draft some.
 
-    Notices hold no figure of this chat's if it is one of many, so that a report gives each once.
+    A notice is worded alike for many chats where it can be, so that a report gives it once.
     """
     script = None
     if not facts and (plan.runs or hindsight.is_run(chat)):

@@ -36,3 +36,9 @@ def test_a_study_lets_go_of_the_contexts_that_it_scored(facts):
     gc.collect()
     assert len(found.replays[0].steps) == 2 <= len(built)
     assert not any(context() for context in built)
+
+
+def test_a_notice_is_given_once_and_names_its_chats_unless_it_is_about_all():
+    said = {"a": ["Of all.", "Of two."], "b": ["Of all."], "c": ["Of all.", "Of two."]}
+    report = Report([Study(label, notices=notices) for label, notices in said.items()])
+    assert list(report.notices()) == ["Of all.", "a, c: Of two."]
