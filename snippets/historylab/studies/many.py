@@ -87,16 +87,13 @@ def study_files(
     watch: Callable[[Sequence[File]], Iterable[File]] = iter,
 ) -> Report:
     """A row for each chat of each file. The files go through `watch`, to show progress."""
-    report = Report([], by_chat=True)
+    report = Report([])
 
     def entries() -> Iterator[tuple[str, Entry]]:
         # The largest come first, since they should set the budget that all share.
         for file in watch(sorted(files, key=_size, reverse=True)):
-            for entry in _entries(file, input_format):
-                if entry is None:
-                    report.passed_over.append(file.name)
-                else:
-                    yield file.name, entry
+            for entry in _entries(file, input_format, report.passed_over):
+                yield file.name, entry
             gc.collect()  # Policies refer to themselves, and would hold many chats until later.
 
     for found in study_each(entries(), facts, plan):
@@ -112,8 +109,8 @@ def _size(file: File) -> int:
     return file.path.stat().st_size if file.path.exists() else 0
 
 
-def _entries(file: File, input_format: str | None) -> Iterator[Entry | None]:
-    """None stands for an aside in which no chat is found."""
+def _entries(file: File, input_format: str | None, passed_over: list[str]) -> Iterator[Entry]:
+    """An aside in which no chat is found is only noted."""
     number = 0
     try:
         for entry in read_chats(file.path, input_format):
@@ -121,7 +118,7 @@ def _entries(file: File, input_format: str | None) -> Iterator[Entry | None]:
             yield replace(entry, error=entry.error and _named(entry.error, file))
     except HistoryLabError as error:
         if file.is_aside and not _is_damaged(file.path):
-            yield None
+            passed_over.append(file.name)
         else:
             yield Entry(number + 1, None, error=_named(error, file))
 
@@ -149,16 +146,24 @@ def study_each(
     plan = _for_many(plan, [entry for _, entry in sample], shared)
     read_ahead = (sample.pop(0) for _ in range(len(sample)))  # Each is let go of once studied.
     for file, entry in chain(read_ahead, entries):
+        label = _label(file, entry)
         try:
             if entry.chat is None:
                 raise entry.error or HistoryLabError("it holds no messages.")
-            found = study(entry.chat, entry.facts or shared, plan, "--budget ")
+            found = study(entry.chat, entry.facts or shared, plan)
         except ModelUnavailable:
             raise  # No fault of this chat's, and it would fail every other one too.
         except HistoryLabError as error:
-            place = "" if error is entry.error else f"{file or f'Chat {entry.number}'}: "
+            place = "" if error is entry.error else f"{label}: "
             found = Study(error=f"{place}{error}")
-        yield replace(found, file=file, number=entry.number, title=entry.title)
+        yield replace(found, label=label, file=file, number=entry.number, title=entry.title)
+
+
+def _label(file: str, entry: Entry) -> str:
+    name = f"chat {entry.number}"
+    if file:
+        name = file if entry.number == 1 else f"{file} {name}"
+    return f"{name} ({entry.title})" if entry.title else name
 
 
 def _sample(entries: Iterator[tuple[str, Entry]]) -> list[tuple[str, Entry]]:
