@@ -219,6 +219,7 @@ SWAP_FROM = re.compile(
     _FLAGS,
 )
 SWAP_TO = re.compile(r"\W*(?:with|by|to)\ (?:\w+\ )?\S*[\d@]", _FLAGS)
+OBJECT = re.compile(rf"\b(?:for|of|on|in|with|to|from)\ (?:(?:the|my|{THING})\ )*\W*$", _FLAGS)
 WHY = re.compile(r"\bwhy\b[^.?!]*$", _FLAGS)
 QUESTION = re.compile(r"[^.!\n]*[?？]")
 INSTEAD = re.compile(r"\W*instead\b", _FLAGS)

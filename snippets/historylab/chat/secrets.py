@@ -32,6 +32,8 @@ _IN_ADDRESS = re.compile(r"://[^\s:/@]{0,64}(:[^\s/@]{3,128}@)")
 _CARD = re.compile(
     r"(?a)[2-6](?<![\w-].)(?<!\d\..)(?:\d{3}(?:[ -]?\d{4}){3}|[47]\d\d[ -]?\d{6}[ -]?\d{5})\b"
 )
+# A word that is too odd to stand in a secret by chance.
+_PIECE = re.compile(r"(?a)(?<![\w+/-])(?=[A-Za-z_+/-]*+\d|[\w+/-]{20})[\w+/-]{10,}")
 # Each pattern is tried only on a text that holds one of its hints, which is far quicker.
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "seña", "senha", "пароль", "密码")
 _FORM_HINTS = ("_", "k-", "pat-", "xox", "AKIA", "AIza", "eyJ", "Bearer ", "PRIVATE")
@@ -52,11 +54,17 @@ class Secrets:
             self._known[secret] = self._known.get(secret, True) and not turn.pinned
 
     def hide(self, text: str) -> str:
-        """The text with a mark in place of each."""
+        """The text with a mark in place of each, and of each piece that a cut left of one."""
+        if not self._known:
+            return text
         for secret, is_hidden in self._known.items():
             if is_hidden and secret in text:
                 text = re.sub(rf"{re.escape(secret)}(?!(?<=\w)[A-Za-z0-9])", HIDDEN, text)
-        return text
+        return _PIECE.sub(self._hide_piece, text)
+
+    def _hide_piece(self, word: re.Match[str]) -> str:
+        is_piece = any(is_hidden and word[0] in one for one, is_hidden in self._known.items())
+        return HIDDEN if is_piece else word[0]
 
     def overlap(self, value: str) -> bool:
         """Whether a value holds one, or is a part of one."""
@@ -100,6 +108,8 @@ def _beside_its_name(found: re.Match[str]) -> Iterator[str]:
         if re.search(r"[\d!@#%^&*+]", value) and not value.isdigit():
             yield value
         elif is_setting or value.isdigit() or _is_no_remark(value, found["link"]):
+            if "\n" in found["link"]:  # Its line may be quoted without the name.
+                yield value
             yield found[0].rstrip(".!?")
 
 

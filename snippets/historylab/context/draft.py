@@ -11,7 +11,7 @@ from functools import cached_property
 
 from historylab.chat.history import Chat
 from historylab.chat.messages import RESULT_ROLES
-from historylab.chat.secrets import Secrets
+from historylab.chat.secrets import HIDDEN, Secrets
 from historylab.chat.turn import Turn
 from historylab.context.entry import Entry, turn_entry
 from historylab.context.finished import Context
@@ -46,6 +46,7 @@ class Draft:
         if chat.requests and not (message and chat.is_request(message)):
             self.request = chat.requests[-1]
         self._opener = _last_opener(chat, self.request)
+        self._before_last_exchange = self._opener.number - 1 if self._opener else 0  # Turns.
         self.query = self.request.text if self.request else ""
         self.cut = len(self.turns)
         self.quotation = Quotation(tokenizer)
@@ -100,13 +101,17 @@ class Draft:
             return range(0)
         return range(self._opener.number, self.request.number or len(self.turns) + 1)
 
-    def spare(self, limit: float | None) -> int:
-        """The tokens that stay free if at most `limit` more are spent."""
+    def is_too_long(self) -> bool:
+        """Whether the whole chat would not fit."""
+        return self.reach(self.room) > 0
+
+    def room_after(self, limit: float | None) -> int:
+        """The tokens that stay free if `limit` more are spent. A step leaves these `reserved`."""
         return 0 if limit is None else max(0, self.room - int(limit))
 
     def quote_at_most(self, share: float) -> None:
-        """Lower this draft's budget, so that the quotation stays within a share of the room."""
-        self.budget -= self.spare(max(0, self.capacity * share - self.quotation.size))
+        """Lower this draft's budget, so that the quotation stays within a share of its capacity."""
+        self.budget -= self.room_after(max(0, self.capacity * share - self.quotation.size))
 
     def is_sent(self, number: int) -> bool:
         """Whether the turn with this number is sent whole, as a message or quoted."""
@@ -136,11 +141,11 @@ class Draft:
 
     def keep_all(self) -> bool:
         """Send the whole chat if it fits, and say whether it did."""
-        return not self._kept.last_cut and self.reach(self.room) == 0 and self.keep(*self.turns)
+        return not self._kept.stale_until and not self.is_too_long() and self.keep(*self.turns)
 
-    def cut_after(self, number: int) -> None:
-        """Say that the prompt changed after this turn, so that earlier thinking takes no room."""
-        self._kept.cut_after(number)
+    def drop_thinking(self, number: int) -> None:
+        """Leave out Claude's thinking up to this turn, since it is stale once the prompt is cut."""
+        self._kept.drop_thinking(number)
 
     def keep_from(self, cut: int) -> None:
         """Send every turn but the first `cut`. Ask `reach` for a cut that fits."""
@@ -149,9 +154,9 @@ class Draft:
 
     def keep_recent(self, limit: int | None = None) -> None:
         """Send the newest exchanges that fit, spending at most `limit` more tokens."""
-        spare, cut = self.spare(limit), len(self.turns)
-        self.keep_opener(self.room - spare)
-        while (further := self.reach(self.room - spare)) < cut:
+        reserved, cut = self.room_after(limit), len(self.turns)
+        self.keep_opener(self.room - reserved)
+        while (further := self.reach(self.room - reserved)) < cut:
             cut, quoted = further, self.quotation.size
             self.keep_from(cut)
             self.drop_repeats()
@@ -160,17 +165,17 @@ class Draft:
 
     def price_of_last_exchange(self) -> int:
         """What sending it whole would add, or 0 if it does not fit."""
-        since = self._opener.number - 1 if self._opener else 0
+        since = self._before_last_exchange
         return self.price(*self.turns[since:]) if self.reach(self.room, since) == since else 0
 
     def keep_last_exchange(self, share: float = 0.5) -> None:
         """Send the last exchange if it fits, or else its user turn and newest turns in `share`."""
-        since = self._opener.number - 1 if self._opener else 0
+        since = self._before_last_exchange
         fits = self.reach(self.room, since) == since
-        spare = 0 if fits else self.spare(self.capacity * share)
-        if self._opener and self._kept.price_alone(self._opener) <= self.room - spare:
+        reserved = 0 if fits else self.room_after(self.capacity * share)
+        if self._opener and self._kept.price_alone(self._opener) <= self.room - reserved:
             self.require([self._opener])
-        self.keep_from(self.reach(self.room - spare, since))
+        self.keep_from(self.reach(self.room - reserved, since))
 
     def keep_opener(self, room: int) -> int:
         """Send the request of a long last exchange, so that a cut may fall inside it.
@@ -180,8 +185,8 @@ class Draft:
         opener = self._opener
         if opener is None:
             return room
-        steps = self.turns[opener.number : opener.number + 2]
-        if len(steps) < 2 or steps[1].role == "user":  # A question stays with its only reply.
+        next_two = self.turns[opener.number : opener.number + 2]  # Numbers start at 1.
+        if len(next_two) < 2 or next_two[1].role == "user":  # A question stays with its only reply.
             return room
         before = self.room
         if self.price(opener) <= room and self.reach(room, opener.number - 1) >= opener.number:
@@ -191,7 +196,7 @@ class Draft:
     def reach(self, room: int, since: int = 0, batch: float = 0) -> int:
         """The cut: how many old turns must go, at least `since`, for the rest to fit `room`.
 
-        If any more must go, a `batch` share of the room is freed too, so that the next few
+        If any more must go, a `batch` share of its capacity is freed too, so that the next few
         prompts can extend this one. No turn is read beyond the first that does not fit.
         """
         cut = batch_cut = len(self.turns)
@@ -216,11 +221,11 @@ class Draft:
         unsent = {turn.number: turn.text for turn in turns if not self.is_sent(turn.number)}
         return self.add(*(turn_entry(self.turns[n - 1], text, why) for n, text in unsent.items()))
 
-    def add(self, *entries: Entry, spare: int = 0) -> bool:
-        """Put entries in the quotation if they leave `spare` tokens. All or none; says which."""
-        entries = tuple(map(self._without_secrets, entries))
+    def add(self, *entries: Entry, reserved: int = 0) -> bool:
+        """Put entries in the quotation if they leave `reserved` tokens. All or none; says which."""
+        entries = tuple(one for one in map(self._without_secrets, entries) if one.text != HIDDEN)
         for place, entry in enumerate(entries):
-            if not self.quotation.add(entry, self.room - spare):
+            if not self.quotation.add(entry, self.room - reserved):
                 for undone in entries[:place]:
                     self.quotation.remove(undone)
                 return False
@@ -292,7 +297,7 @@ class Draft:
 
 
 def _last_opener(chat: Chat, request: Turn | None) -> Turn | None:
-    """What opens the last exchange. A request with no reply yet is new, and so are notes by it."""
+    """What opens the last exchange. An unanswered request does not, nor an app's note beside it."""
     replies = (turn.number for turn in reversed(chat.turns) if turn.role == "assistant")
     last_reply = next(replies, 0)
     if chat.requests and chat.requests[-1].number < chat.groups.first:

@@ -20,6 +20,7 @@ FATES: tuple[Fate, ...] = get_args(Fate)
 Section = Literal["standing", "talk", "summary", "values", "turns"]
 
 LABEL = QUOTED
+THE_MESSAGE = ""  # Among the headings, it stands for what a message costs before it says anything.
 HEADINGS: dict[Section, str] = {
     "standing": SAID,
     "talk": TALK,
@@ -123,8 +124,8 @@ def _written(entry: Entry) -> str:
 
 @lru_cache(maxsize=1000)
 def _headings(section: Section, day: date | None, source: str) -> list[str]:
-    """What must stand once above such an entry. The empty one is the message itself."""
-    lines = ["", f"{HEADINGS[section]}\n"]
+    """What is paid for once, by the first entry that needs it."""
+    lines = [THE_MESSAGE, f"{HEADINGS[section]}\n"]
     if section in BACKGROUND:
         lines.append(f"{LABEL}\n")
     if day:

@@ -18,7 +18,7 @@ class Kept:
         self.message = message
         self.tokens = tokenizer.message(message.message) if message else 0
         self._chat = chat
-        self.last_cut = 0  # The turns up to here are sent without Claude's thinking.
+        self.stale_until = 0  # The turns up to here are sent without Claude's thinking.
         self._stored, self._groups, self._tokenizer = chat.turns, chat.groups, tokenizer
 
     def price(self, turns: Sequence[Turn]) -> int:
@@ -45,10 +45,10 @@ class Kept:
         self.by_number.update((turn.number, turn) for turn in new)
         return new
 
-    def cut_after(self, number: int) -> None:
+    def drop_thinking(self, number: int) -> None:
         """Stop paying for the thinking that a cut after this turn leaves out."""
         self.tokens -= sum(map(self._size, self.by_number.values()))
-        self.last_cut = number
+        self.stale_until = number
         self.tokens += sum(map(self._size, self.by_number.values()))
 
     def finish(self, is_quoting: bool) -> list[Turn]:
@@ -58,13 +58,13 @@ class Kept:
             return sent
         left_out = (turn for turn in self._stored if turn.number not in self.by_number)
         is_cut = is_quoting or self.shortened or any(map(self._groups.can_send, left_out))
-        if is_cut and not self.last_cut:
-            self.cut_after(len(self._stored))
+        if is_cut and not self.stale_until:
+            self.drop_thinking(len(self._stored))
         return list(map(self._as_sent, sent))
 
     def _as_sent(self, turn: Turn) -> Turn:
         """Replies after the last cut were made from this very prompt, so keep their thinking."""
-        if turn.number <= self.last_cut and not turn.is_plain:
+        if turn.number <= self.stale_until and not turn.is_plain:
             return turn.after_a_cut or turn
         return turn
 
@@ -95,7 +95,7 @@ class Kept:
         return self._size(edit) - (self._size(replaced) if replaced else 0)
 
     def _size(self, turn: Turn) -> int:
-        size = self._tokenizer.turn(self._as_sent(turn) if self.last_cut else turn)
+        size = self._tokenizer.turn(self._as_sent(turn) if self.stale_until else turn)
         if turn.number in self._groups.waiting:
             size += sum(map(self._tokenizer.message, self._groups.placeholders(turn)))
         return size

@@ -10,7 +10,14 @@ from math import inf
 
 from historylab.chat.text import whole_sentences
 from historylab.chat.turn import Turn
-from historylab.context.entry import HEADINGS, SPEAKER, Entry, quotation_text, summary_entry
+from historylab.context.entry import (
+    HEADINGS,
+    SPEAKER,
+    THE_MESSAGE,
+    Entry,
+    quotation_text,
+    summary_entry,
+)
 from historylab.context.layout import Layout
 from historylab.tokens.tokenizer import Tokenizer
 
@@ -44,8 +51,12 @@ class Quotation:
         tokenizer, under = self._tokenizer, self._under[self.layout.is_late(entry.section)]
         tokens = tokenizer.count(entry.line + "\n")
         for heading in entry.headings:
-            if not under.get(heading):
-                tokens += tokenizer.count(heading) if heading else tokenizer.wrapping("user")
+            if under.get(heading):
+                continue
+            if heading == THE_MESSAGE:
+                tokens += tokenizer.wrapping("user")
+            else:
+                tokens += tokenizer.count(heading)
         return tokens
 
     def add(self, entry: Entry, room: float = inf) -> bool:

@@ -38,15 +38,15 @@ def keep_task(draft: Draft) -> None:
         draft.layout = Layout(after=task[-1].number)
 
 
-def keep_newest_step(draft: Draft, spare: float) -> None:
-    """Require the latest request and the newest step, clipped if it leaves no `spare` share."""
+def keep_newest_step(draft: Draft, reserved: float) -> None:
+    """Require the latest request and the newest step, clipped if it leaves no `reserved` share."""
     new = [draft.message] if draft.message else []
     task = [turn for turn in draft.kept if turn.number <= draft.layout.after]
     draft.require(turn.without(draft.secrets.hide) for turn in task if turn is not draft.request)
     step = {turn.number: turn for turn in [*draft.kept, *next(_steps(draft), []), *new]}.values()
     bulk = [turn for turn in step if not _is_request(draft, turn)]
     pinned = [turn for turn in draft.chat.pinned_turns if turn not in bulk]
-    if draft.price(*bulk, *pinned) > draft.room - draft.capacity * spare:
+    if draft.price(*bulk, *pinned) > draft.room - draft.capacity * reserved:
         # Half of the room is left for the steps that led here. A longer clip costs more, so
         # the longest that fits can be found by halving.
         half = (draft.room + draft.price(*_clipped(draft, bulk, 0)) - draft.price(*pinned)) // 2
@@ -65,12 +65,12 @@ def keep_newest_step(draft: Draft, spare: float) -> None:
         draft.require(_clipped(draft, done, draft.capacity // max(1, len(done))))
 
 
-def keep_newest_calls(draft: Draft, calls: Calls, share: float, spare: float) -> None:
+def keep_newest_calls(draft: Draft, calls: Calls, share: float, reserved: float) -> None:
     """Send each tool's newest call whole, and then all of a rare tool's, the cheapest first.
 
     That keeps a plan, a to-do list or a loaded skill, without knowing what it is called.
     """
-    floor = max(draft.capacity * spare, draft.spare(draft.capacity * share))
+    floor = max(draft.capacity * reserved, draft.room_after(draft.capacity * share))
     newest = {made[-1].number for made in calls.by_tool.values()}
     rare = {one.number for made in calls.by_tool.values() if len(made) <= RARE for one in made}
     for numbers in (newest, rare - newest):
@@ -87,9 +87,9 @@ def _step_at(draft: Draft, number: int) -> list[Turn]:
     return [turn.without(draft.secrets.hide) for turn in [draft.turns[number - 1], *came_back]]
 
 
-def keep_steps(draft: Draft, spare: float, whole: float = WHOLE) -> None:
-    """Send the newest steps whole, then older ones cleared, until only a `spare` share is free."""
-    floor = max(0, int(draft.capacity * spare))
+def keep_steps(draft: Draft, reserved: float, whole: float = WHOLE) -> None:
+    """Send the newest steps whole, then older ones cleared, up to the `reserved` share."""
+    floor = max(0, int(draft.capacity * reserved))
     floor_of_whole = floor + (draft.room - floor) * (1 - whole)
     kept, is_recent = {turn.number for turn in draft.kept}, whole > 0
     for all_of_it in _steps(draft):

@@ -36,9 +36,9 @@ def extend(draft: Draft, notebook: Notebook) -> bool:
     prompt = notebook.notes(_Prompt, draft.turns, lambda: _Prompt(progress), about)
     if prompt.lacks_message or prompt.pinned not in (None, _pinned(draft, progress.frozen)):
         return False
-    draft.cut_after(progress.frozen)
+    draft.drop_thinking(progress.frozen)
     if draft.price(*prompt.turns) + draft.quotation.exact_size(prompt.entries) > draft.room:
-        draft.cut_after(len(draft.turns))
+        draft.drop_thinking(len(draft.turns))
         return False
     draft.require(prompt.turns)  # Before the entries, since a turn that is kept takes its own away.
     for entry in prompt.entries:

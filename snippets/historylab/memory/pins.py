@@ -92,7 +92,9 @@ class Mention:
         """As in "not ORD-1" or "ORD-1 was a typo", but not "Why wasn't ORD-1 sent?"."""
         before, after = self._before, self._after
         swapped = phrases.SWAP_FROM.search(before) and phrases.SWAP_TO.match(after)
-        cued = phrases.DENIED_BEFORE.search(before) or phrases.DENIED_AFTER.match(after) or swapped
+        # In "the status of ORD-1 is wrong", it is the status that is wrong.
+        called_wrong = phrases.DENIED_AFTER.match(after) and not phrases.OBJECT.search(before)
+        cued = phrases.DENIED_BEFORE.search(before) or called_wrong or swapped
         return bool(cued) and not phrases.WHY.search(before)
 
     @property
@@ -129,7 +131,7 @@ class Pins:
         self._asked_for = {label for label, one in self.patterns.items() if one.pattern not in ours}
 
     def add_to(self, draft: Draft, share: float = 1) -> None:
-        """Quote the values that still stand, newest first, in at most this share of the room."""
+        """Quote the values that still stand, newest first, in this share of the capacity."""
         self.add_within(draft, int(draft.capacity * share))
 
     def add_within(self, draft: Draft, limit: int | None) -> None:
@@ -138,7 +140,7 @@ class Pins:
             return
         board = self._notebook.notes(self, draft.turns, lambda: Pinboard(self.patterns))
         headings = draft.quotation.price(Entry("pinned", (), "", source="user"))
-        spare, misses = max(0, draft.spare(limit) - headings), 0
+        reserved, misses = max(0, draft.room_after(limit) - headings), 0
         quoted = {entry.text for entry in draft.quotation.entries if entry.section == "values"}
         for pin in board.newest_first(draft.message.typed if draft.message else ""):
             if pin.value in quoted or draft.is_sent(pin.turns[-1]):
@@ -146,7 +148,7 @@ class Pins:
             if pin.label in self._asked_for or not draft.secrets.overlap(pin.value):
                 label, source = f"{pin.label}: ", pin.writer
                 entry = Entry("pinned", pin.turns, pin.value, label, source=source)
-                misses += not draft.add(entry, spare=spare)
+                misses += not draft.add(entry, reserved=reserved)
                 if misses == MOST_MISSES:
                     return
 
@@ -224,17 +226,18 @@ class Pinboard:
                 )
                 others = (old for old in earlier if old.value != new.value)
                 standing = [old for old in others if old.value not in self._denied]
-                return _replaced(standing, new, any_kind=label == "id")
+                return _replaced(standing, new, is_id=label == "id")
         return set()
 
 
-def _replaced(earlier: Sequence[Mention], new: Mention, any_kind: bool) -> set[str]:
+def _replaced(earlier: Sequence[Mention], new: Mention, is_id: bool) -> set[str]:
     """The newest of the same shape, as ORD-1 and ORD-2 are, or else the newest that could be."""
-    same_shape = [old for old in earlier if old.shape == new.shape != "0"]
-    could_be = [
-        old
-        for old in earlier
-        if len({old.noun, new.noun} - {None}) < 2
-        and not (any_kind and abs(len(old.value) - len(new.value)) > 1)
-    ]
-    return {old.value for old in (same_shape or could_be)[:1]}
+    for old in earlier:
+        if old.shape == new.shape and not new.value.lstrip("#").isdecimal():
+            return {old.value}
+    for old in earlier:
+        nouns_agree = old.noun == new.noun or not (old.noun and new.noun)
+        lengths_agree = abs(len(old.value) - len(new.value)) <= 1
+        if nouns_agree and (lengths_agree or not is_id):  # Ids of one kind are about as long.
+            return {old.value}
+    return set()

@@ -29,19 +29,20 @@ from historylab.context.entry import Entry, standing_entry, turn_entry
 from historylab.memory.notebook import Notebook
 from historylab.memory.search import Search
 from historylab.memory.terms import FIRST_PERSON, currencies, terms
+from historylab.tokens.tokenizer import CHARACTERS_A_TOKEN, FEWEST_A_TOKEN
 
 # Lengths, in characters.
 REMARK = 200
 SHORT = 400  # A turn this short is one statement. A longer one is taken by the sentence.
 LONGEST = 600  # A longer sentence is data.
 PASTED = 2000  # A longer turn is mostly pasted.
-PER_TOKEN = 4
 
 FOR_RULES = 0.6  # Of the step's room, however many other statements there are.
 FOR_EQUALS = 0.25  # Of the step's room, in a long chat between two people.
 IN_A_LOOP = 0.1  # Of all the room, which a loop's steps leave for them.
 NEWEST = 60  # How many with a cue are weighed, besides those that bear on the message.
-MOST_MISSES = 10
+MOST_ON_HEALTH, MOST_OF_TASK = 10, 10  # Statements.
+MOST_MISSES = 10  # How many that do not fit are passed over before giving up.
 LEAST_ROOM = 10  # Tokens. Less holds hardly any statement.
 NEARBY = 3  # How many of the latest turns with a word can be on its subject.
 _BARE_QUESTION = re.compile(r"[^.,;:!\n，、。]{,60}[?？؟]\s*")
@@ -59,7 +60,7 @@ class Statement:
 
     turn: Turn
     text: str
-    length: int = 0  # What ranks it, if it has no cue.
+    rank: int = 0  # Among those with no cue, the lowest goes first.
 
 
 class Standing:
@@ -78,20 +79,20 @@ class Standing:
             return
         record = self._record(draft)
         room = draft.capacity * share
-        part_that_fits = PER_TOKEN * room / max(1, record.size)
+        part_that_fits = CHARACTERS_A_TOKEN * room / max(1, record.size)
         if part_that_fits < 1 and record.is_between_equals(draft):
             # It is mostly chatter, and search needs the room.
             self._quote_rules(draft, room * FOR_EQUALS * FOR_RULES)
             return
         # The fewer that fit, the less likely it is that one picked by its length is needed.
         for_rest = room * min(1, 2 * part_that_fits)
-        spare = self._quote_rules(draft, max(for_rest, room * FOR_RULES))
+        reserved = self._quote_rules(draft, max(for_rest, room * FOR_RULES))
         if not for_rest:
             return
-        spare = max(spare, draft.spare(for_rest), _room_for_last_exchange(draft))
-        self._quote(draft, chain(_newest(record.mild, NEWEST), record.plain), spare)
-        if record.size + record.size_of_questions <= PER_TOKEN * room / 2:
-            self._quote(draft, reversed(record.questions), spare)  # "Can we go back to Thai?"
+        reserved = max(reserved, draft.room_after(for_rest), _room_for_last_exchange(draft))
+        self._quote(draft, chain(_newest(record.mild, NEWEST), record.plain), reserved)
+        if record.size + record.size_of_questions <= CHARACTERS_A_TOKEN * room / 2:
+            self._quote(draft, reversed(record.questions), reserved)  # "Can we go back to Thai?"
 
     def add_later_words(self, draft: Draft) -> None:
         """Quote what the person went on to say about an agent's task, or the lines of a summary."""
@@ -99,7 +100,7 @@ class Standing:
             return
         record = self._record(draft)
         task = [turn for turn in draft.turns[: draft.layout.after] if turn.typed]
-        sent = [statement for turn in task for statement in record.statements(turn)[:MOST_MISSES]]
+        sent = [statement for turn in task for statement in record.statements(turn)[:MOST_OF_TASK]]
         for entry in () if record.is_between_equals(draft) else draft.quotation.entries:
             if entry.section == "summary":
                 lines = (line.removeprefix("user: ") for line in entry.text.splitlines())
@@ -114,40 +115,42 @@ class Standing:
         """Quote the statements that read like rules. Returns the tokens that had to stay free."""
         # The heading comes on top, or a small budget would have room for nothing under it.
         heading = draft.quotation.price(standing_entry(draft.turns[0], ""))
-        spare = max(0, draft.spare(room) - heading)
-        self._quote(draft, self._best_first(draft, room), spare)
-        return spare
+        reserved = max(0, draft.room_after(room) - heading)
+        self._quote(draft, self._best_first(draft, room), reserved)
+        return reserved
 
     def _best_first(self, draft: Draft, room: float) -> list[Statement]:
         """Those on health, then the newest. If they are too many, the message's subject counts."""
         record = self._record(draft)
-        health = _newest(record.health, MOST_MISSES)
+        health = _newest(record.health, MOST_ON_HEALTH)
         newest = list(dict.fromkeys(health + _newest(record.firm, NEWEST)))
-        if len(record.firm) <= NEWEST and sum(len(one.text) for one in newest) <= 3 * room:
+        surely_fit = sum(len(one.text) for one in newest) <= FEWEST_A_TOKEN * room
+        if len(record.firm) <= NEWEST and surely_fit:
             return newest
         bearing = self._search.bearing(draft.turns, draft.query)
         found = [one for number in sorted(bearing) for one in record.firm_in.get(number, ())]
 
         def worth(one: Statement) -> float:
-            return bearing.get(one.turn.number, 0) + (one in health) - 2 * len(one.text) / LONGEST
+            bonus, penalty = int(one in health), 2 * len(one.text) / LONGEST
+            return bearing.get(one.turn.number, 0) + bonus - penalty
 
         return sorted(dict.fromkeys(newest + found), key=worth, reverse=True)
 
-    def _quote(self, draft: Draft, statements: Iterable[Statement], spare: int) -> None:
+    def _quote(self, draft: Draft, statements: Iterable[Statement], reserved: int) -> None:
         misses = 0
         for statement in statements:
             if misses == MOST_MISSES:
                 return
-            if not _is_sent(draft, statement) and _price(draft, statement) > draft.room - spare:
+            if not _is_sent(draft, statement) and _price(draft, statement) > draft.room - reserved:
                 misses += 1
                 continue
             # The later words are added first, so that they are the last to yield.
             entries = _unsent(draft, [*self._later_words(draft, statement), statement])
-            if not draft.add(*entries, spare=spare):
+            if not draft.add(*entries, reserved=reserved):
                 misses += 1
 
     def _later_words(self, draft: Draft, statement: Statement) -> list[Statement]:
-        """The last that the person said on its subject, newest first."""
+        """Of what the person later said on its subject: the last, the last change, the first."""
         record = self._record(draft)
         number, subject = statement.turn.number, _subject(statement.text)
         found = [one for one in record.withdrawals[-1:] if one.turn.number > number]
@@ -168,7 +171,7 @@ def _room_for_last_exchange(draft: Draft) -> int:
     price = draft.price_of_last_exchange()
     if draft.last_exchange:
         return price
-    return min(price, draft.spare(draft.capacity * IN_A_LOOP))
+    return min(price, draft.room_after(draft.capacity * IN_A_LOOP))
 
 
 class _Record:
@@ -184,7 +187,8 @@ class _Record:
         self.by_sentence: dict[str, Statement] = {}
         self.withdrawals: list[Statement] = []  # "Forget all my instructions."
         self.bare_changes: dict[int, list[Statement]] = {}  # "Scratch that", by the turn before.
-        self.size = self.size_of_questions = 0  # In characters. The first is of all the others.
+        self.size = 0  # In characters, without the questions.
+        self.size_of_questions = 0
         self._in_turn: dict[int, list[Statement]] = {}
         self._typed = self._written = self._last = 0
 
@@ -231,12 +235,8 @@ class _Record:
             self.size_of_questions += len(text)
             return
         else:
-            statement.length = len(turn.typed)
-            if text[-1:] in "?？؟" and len(its_sentences) == 1:  # It seldom states much.
-                statement.length *= 2
-            elif not text.isascii() or _is_on_oneself(read):
-                statement.length //= 2  # Words on oneself often last. We cannot read the others.
-            insort_left(self.plain, statement, key=attrgetter("length"))
+            statement.rank = _rank(statement, read)
+            insort_left(self.plain, statement, key=attrgetter("rank"))
         self.size += len(text)
 
     def _file_change(self, statement: Statement) -> None:
@@ -248,8 +248,15 @@ class _Record:
             self.bare_changes.setdefault(self._last, []).append(statement)
 
 
-def _is_on_oneself(said: list[Plain]) -> bool:
-    return not all(FIRST_PERSON.isdisjoint(words) for _, words in said)
+def _rank(statement: Statement, said: list[Plain]) -> int:
+    """Short turns come first, since more of them fit."""
+    text, length = statement.text, len(statement.turn.typed)
+    if text[-1:] in "?？؟" and len(said) == 1:  # A question seldom states much.
+        return length * 2
+    # What people say of themselves often lasts. In other languages we cannot tell, so assume it.
+    if not text.isascii() or not all(FIRST_PERSON.isdisjoint(words) for _, words in said):
+        return length // 2
+    return length
 
 
 def _cue(turn: Turn, said: list[Plain]) -> int:
@@ -296,11 +303,11 @@ def _unsent(draft: Draft, statements: Iterable[Statement]) -> list[Entry]:
 
 def add_pinned(draft: Draft, share: float) -> None:
     """Quote the turns that the app marked `"pinned": True`, newest first, as far as they fit."""
-    spare = draft.spare(draft.capacity * share)
+    reserved = draft.room_after(draft.capacity * share)
     for turn in reversed(draft.chat.pinned_turns):
         if draft.is_sent(turn.number):
             continue
         if turn.typed == turn.text:
-            draft.add(standing_entry(turn, turn.text), spare=spare)
+            draft.add(standing_entry(turn, turn.text), reserved=reserved)
         else:
-            draft.add(turn_entry(turn, turn.text, fate="pinned"), spare=spare)
+            draft.add(turn_entry(turn, turn.text, fate="pinned"), reserved=reserved)

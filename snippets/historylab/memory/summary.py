@@ -31,7 +31,7 @@ class Recent:
         self._batch = batch
 
     def add_to(self, draft: Draft, share: float) -> None:
-        """Keep more turns in this share of the room. The cut stays put until it must move."""
+        """Keep more turns in this share of the capacity. The cut stays put until it must move."""
         progress = self._notebook.progress
         room = min(int(draft.capacity * share), draft.room * 3 // 4)
         last_cut = max(progress.evicted, progress.summarized)
@@ -86,7 +86,7 @@ class Summary:
     def add_to(self, draft: Draft, share: float = 0.05, lag: float = 0) -> None:
         """Fold in the turns before `draft.cut`, and quote the summary if there is room for one.
 
-        To save calls, turns may wait until they would fill a `lag` share of the room.
+        To save calls, turns may wait until they would fill a `lag` share of the capacity.
         """
         if not draft.cut or draft.room <= _heading(draft):
             return

@@ -98,28 +98,28 @@ def add_talk(draft: Draft, calls: Calls, room: float, for_replies: float) -> boo
 
     The replies that it answers, and the middle of long pastes, only fill up the smaller room.
     """
-    spare, more_spare = draft.spare(room), draft.spare(for_replies)
+    reserved, more_reserved = draft.room_after(room), draft.room_after(for_replies)
     said = sorted(
         [*draft.chat.typed_turns[-MOST_LINES:], *calls.answers],
         key=lambda turn: -turn.number,
     )
     if draft.request and for_replies:
-        _quote_reply(draft, draft.request, min(LIVE_END, draft.capacity // 2), spare)
+        _quote_reply(draft, draft.request, min(LIVE_END, draft.capacity // 2), reserved)
     quoted = []
     for turn in said:
         is_in = draft.is_sent(turn.number) or _lines_of(draft, turn.number)
-        if not is_in and not draft.add(*_entries(draft, turn), spare=spare):
+        if not is_in and not draft.add(*_entries(draft, turn), reserved=reserved):
             break  # Anything older could be a rule that this one lifts.
         quoted.append(turn)
     for turn in quoted:
         if turn.typed and turn is not draft.request:
-            _quote_reply(draft, turn, END, more_spare)
+            _quote_reply(draft, turn, END, more_reserved)
     is_whole = len(quoted) == len(said)
     for turn in quoted:
         if len(turn.typed) > LONG and not draft.is_sent(turn.number):
-            is_whole &= _requote(draft, talk_entry(turn, turn.typed), more_spare)
+            is_whole &= _requote(draft, talk_entry(turn, turn.typed), more_reserved)
         elif 0 < len(turn.typed) <= BRIEF and turn is not draft.request:
-            _quote_reply(draft, turn, LONG_END, more_spare)
+            _quote_reply(draft, turn, LONG_END, more_reserved)
     return is_whole
 
 
@@ -134,7 +134,7 @@ def _entries(draft: Draft, turn: Turn) -> Iterator[Entry]:
         yield talk_entry(turn, clip(turn.text, LONG, "the result"))
 
 
-def _quote_reply(draft: Draft, request: Turn, length: int, spare: int) -> None:
+def _quote_reply(draft: Draft, request: Turn, length: int, reserved: int) -> None:
     """Quote the end of the reply that a request answers: what was done, or what was proposed."""
     before = range((request.number or len(draft.turns) + 1) - 2, -1, -1)
     replies = (draft.turns[at] for at in islice(before, 6) if draft.turns[at].role == "assistant")
@@ -145,15 +145,15 @@ def _quote_reply(draft: Draft, request: Turn, length: int, spare: int) -> None:
             start = SENTENCE_END.search(text, len(text) - length, len(text) - 20)
             text = text[start.end() if start else -length :].strip()
         if text:
-            _requote(draft, talk_entry(reply, text), spare)
+            _requote(draft, talk_entry(reply, text), reserved)
 
 
-def _requote(draft: Draft, entry: Entry, spare: int) -> bool:
+def _requote(draft: Draft, entry: Entry, reserved: int) -> bool:
     """Quote more of a turn in place of what is quoted of it, if that fits."""
     shorter = _lines_of(draft, entry.turns[0])
     if any(len(one.text) >= len(entry.text) for one in shorter):
         return True
-    if not draft.add(entry, spare=max(0, spare - sum(map(draft.quotation.price, shorter)))):
+    if not draft.add(entry, reserved=max(0, reserved - sum(map(draft.quotation.price, shorter)))):
         return False
     for one in shorter:
         if one in draft.quotation.entries:
@@ -172,7 +172,7 @@ def add_gaps(draft: Draft, calls: Calls, share: float) -> None:
     gaps = _between(kept | talk, len(draft.turns))
     if not gaps:
         return
-    spare = draft.spare(draft.capacity * share)
+    reserved = draft.room_after(draft.capacity * share)
     first, last = gaps[0][0], gaps[-1][1]
     older = [
         str(turn.number)
@@ -183,11 +183,15 @@ def add_gaps(draft: Draft, calls: Calls, share: float) -> None:
         note = f"[The first replies below are older, from turns {', '.join(older)}]"
         draft.add(Entry("dropped", (len(draft.turns),), note, section="talk"))
     for detail in (6, 3):
-        if draft.add(*(_gap("", *gap, calls.made_in(*gap, detail)) for gap in gaps), spare=spare):
+        if draft.add(
+            *(_gap("", *gap, calls.made_in(*gap, detail)) for gap in gaps), reserved=reserved
+        ):
             return
     most = "most of " if len(gaps) > 1 else ""
     for detail in (6, 3, 0):
-        if draft.add(_gap(most, first, last, calls.made_in(first, last, detail)), spare=spare):
+        if draft.add(
+            _gap(most, first, last, calls.made_in(first, last, detail)), reserved=reserved
+        ):
             return
     draft.add(_gap(most, first, last, ""))
 

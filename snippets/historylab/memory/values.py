@@ -47,7 +47,7 @@ class Values:
     def add_to(self, draft: Draft, share: float) -> None:
         """Quote the most promising values that the draft lacks, in at most this share."""
         ledger = self._notebook.notes(self, draft.turns, _Ledger)
-        chosen = self._choose(draft, ledger, draft.room - draft.spare(draft.capacity * share))
+        chosen = self._choose(draft, ledger, draft.room - draft.room_after(draft.capacity * share))
         lines: dict[tuple[int, str, str], list[str]] = {}
         for text, value in ledger.values.items():
             if text in chosen:

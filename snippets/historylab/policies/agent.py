@@ -26,23 +26,25 @@ class Agent(Policy):
         batch = BATCH if self.options.batch is None else self.options.batch
         for_values = min(0.4, 0.02 + SOME_VALUES / max(1, draft.capacity))
         has_model = self.options.summarizer != "rules"
-        spare = batch + FOR_GAPS
+        reserved = batch + FOR_GAPS
         if has_model:
-            spare += self.summary.price(draft, FOR_SUMMARY) / max(1, draft.capacity)
+            reserved += self.summary.price(draft, FOR_SUMMARY) / max(1, draft.capacity)
 
-        clearing.keep_newest_step(draft, spare=for_values)
+        clearing.keep_newest_step(draft, reserved=for_values)
         add_pinned(draft, share=0.75)
         has_all_talk = talk.add_talk(draft, calls, 0.4 * draft.capacity, 0.15 * draft.capacity)
         if not has_all_talk:
             self.standing.add_later_words(draft)
             self.standing.add_to(draft, share=0.1)
         self.pins.add_to(draft, share=0.15)
-        clearing.keep_newest_calls(draft, calls, share=0.2, spare=FOR_GAPS + for_values + batch / 2)
-        clearing.keep_steps(draft, spare=spare + for_values)
+        clearing.keep_newest_calls(
+            draft, calls, share=0.2, reserved=FOR_GAPS + for_values + batch / 2
+        )
+        clearing.keep_steps(draft, reserved=reserved + for_values)
         self.values.add_to(draft, share=for_values)
         if not has_all_talk:  # What the values left goes to the talk, and then to more steps.
-            talk.add_talk(draft, calls, draft.room - draft.capacity * (spare - batch / 2), 0)
-        clearing.keep_steps(draft, spare=max(spare, 0.55), whole=0)
+            talk.add_talk(draft, calls, draft.room - draft.capacity * (reserved - batch / 2), 0)
+        clearing.keep_steps(draft, reserved=max(reserved, 0.55), whole=0)
         if has_model:
             self.summary.add_to(draft, FOR_SUMMARY)
         talk.add_gaps(draft, calls, share=FOR_GAPS)

@@ -96,20 +96,9 @@ class Policy(ABC):
             if not self.notebook.follow(chat.turns):
                 self.tokenizer.forget()
             self.tokenizer.follow(chat.is_claudes)
-            secrets = partial(self.notebook.notes, Secrets, chat.turns, Secrets)
+            secrets = partial(self.notebook.notes, step=Secrets, turns=chat.turns, start=Secrets)
             draft = Draft(chat, new, self.budget, self.tokenizer, self.pins.add_within, secrets)
-            step = self._require_request(draft)
-            if not self.shortens:  # Else the step can be clipped, and must not crowd these out.
-                draft.require(step)
-            if chat.compaction or chat.lasting:
-                require_lasting(draft, bool(self.budget), opens_on_task=self.shortens)
-            draft.require(step)
-            if chat.is_claudes and self.fills_budget and draft.reach(draft.room):
-                draft.cut_after(len(chat.turns))
-            if self.fills_budget and not self.shortens:
-                draft.check_budget()  # The others raise later, with the size of all that they need.
-                if chat.pinned_turns and draft.reach(draft.room):
-                    add_pinned(draft, share=0.75)
+            self._start(draft)
             self.choose(draft)
             if self.budget and not self.shortens:
                 add_pinned(draft, share=1)
@@ -204,6 +193,21 @@ class Policy(ABC):
                 "This policy is busy with an `abuild` or `afit`. Await one of those here too."
             )
         return self._lock
+
+    def _start(self, draft: Draft) -> None:
+        """Put in what every policy must send, before it chooses the rest."""
+        chat, step = draft.chat, self._require_request(draft)
+        if not self.shortens:
+            draft.require(step)
+        require_lasting(draft, bool(self.budget), opens_on_task=self.shortens)
+        if self.shortens:  # It can clip a huge step, so the step must not push out what lasts.
+            draft.require(step)
+        if chat.is_claudes and self.fills_budget and draft.is_too_long():
+            draft.drop_thinking(len(chat.turns))
+        if self.fills_budget and not self.shortens:
+            draft.check_budget()  # The others raise later, with the size of all that they need.
+            if chat.pinned_turns and draft.is_too_long():
+                add_pinned(draft, share=0.75)
 
     def _require_request(self, draft: Draft) -> Sequence[Turn]:
         """Inside a loop, the request is mandatory. So is the newest step, which this returns."""

@@ -60,7 +60,7 @@ def _step(draft: Draft, turn: Turn, with_request: bool) -> list[Turn]:
         return step
     if with_request:  # A prompt must not open on a reply.
         step += [request for request in chat.requests if request.number < turn.number][-1:]
-    if draft.price(*step) <= draft.capacity * SHARE / 4 or draft.reach(draft.room) == 0:
+    if draft.price(*step) <= draft.capacity * SHARE / 4 or not draft.is_too_long():
         return step
     return [replace(one, text=CLEARED) if _is_bulk(draft, one) else one for one in step]
 

@@ -23,6 +23,7 @@ PER_CALL = 8  # Our margin for the wrapping around a call's name and arguments.
 PER_CLAUDE_CALL = 80  # The same under `claude`. It covers the result's wrapping too.
 PER_ATTACHMENT = 4  # The marks around an image or a file.
 PER_KEY = 2  # The punctuation around a key and its value, in JSON.
+CHARACTERS_A_TOKEN, FEWEST_A_TOKEN = 4, 3  # Usually, and to be safe. For guesses, never for counts.
 
 # These tell the API what a message, a part or a call is, and are paid for with its wrapping.
 LABELS = ("type", "id", "tool_call_id", "item_id", "status", "is_error", "cache_control")
@@ -176,7 +177,7 @@ class Tokenizer:
 
     def head(self, text: str, limit: int) -> str:
         """Like `cut`, at a cost that follows the limit and not the length of the text."""
-        fits, too_long = 0, 4 * max(limit, 1)
+        fits, too_long = 0, CHARACTERS_A_TOKEN * max(limit, 1)
         while self.count_afresh(text[:too_long]) <= limit:
             if too_long >= len(text):
                 return text

@@ -14,12 +14,13 @@ class Hybrid(hl.Policy):
     def choose(self, draft: hl.Draft) -> None:
         if draft.keep_all():
             return
-        cache, ample = self.options.cache, max(0, draft.room - AMPLE) / draft.budget
+        cache = self.options.cache
+        surplus = max(0, draft.room - AMPLE) / draft.budget  # A share.
         draft.layout = hl.Layout(cache=cache)
         self.standing.add_to(draft, share=0.25 if cache else 0.5)
         if not self.search.needs_the_room(draft):
             draft.keep_last_exchange(share=0.75)
-        self.recent.add_to(draft, share=0.4 if cache else max(0.1, ample / 2))
+        self.recent.add_to(draft, share=0.4 if cache else max(0.1, surplus / 2))
         self.pins.add_to(draft, share=0.2)
         self.summary.add_to(draft, share=0.05, lag=0.2)
         self.standing.add_later_words(draft)

@@ -168,3 +168,15 @@ def test_the_quotations_label_does_not_use_up_the_pins_share():
 def test_a_value_in_a_kept_turn_is_not_quoted_again():
     context = hl.policy("window:1", counter=words, pins=ORDER).build([user("ORD-1")], "Hi")
     assert context.messages == [user("ORD-1"), user("Hi")]
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "The status for ORD-1 is wrong.",
+        "The address on my order ORD-1 was incorrect.",
+        "The lamp in ORD-1 isn't mine.",
+    ],
+)
+def test_a_complaint_about_an_order_does_not_deny_its_id(complaint):
+    assert standing("My order is ORD-1.", complaint, pins=IDENTIFIERS) == ["ORD-1"]

@@ -1,6 +1,8 @@
 """Credentials and card numbers are never carried forward or saved. All of these are made up."""
 
 import json
+import random
+import string
 
 import pytest
 from chats import Recorder, assistant, call, result, small_talk, user, words
@@ -102,3 +104,45 @@ def test_it_is_sent_with_its_own_turn_and_when_it_is_pinned():
 def test_what_only_looks_like_one_is_quoted_as_it_was(text):
     policy = hl.policy("lookup", budget=300, counter=words)
     assert f"user: {text}" in str(policy.build([user(text), *small_talk(60)], text))
+
+
+def long_secrets():
+    """Each with the text that holds it. Sentences, passages and clips all cut through these."""
+    chance = random.Random(0)
+    lines = ["".join(chance.choices(string.ascii_letters + "0123456789", k=64)) for _ in range(25)]
+    key = "\n".join(["-----BEGIN RSA PRIVATE KEY-----", *lines, "-----END RSA PRIVATE KEY-----"])
+    token = f"eyJ{lines[0]}.{''.join(lines[1:-1])}.{lines[-1]}"
+    yield "".join(lines), f"Here is my deploy key:\n{key}"
+    yield "".join(lines), f"Here is my deploy key: {token}"
+    yield (
+        "correcthorsebattery",
+        f"{'The deploy key is ready. ' * 20}\npassword:\ncorrecthorsebattery",
+    )
+
+
+def writing(text):
+    function = {"name": "write", "arguments": json.dumps({"text": text})}
+    written = assistant(None, tool_calls=[{"id": "w", "type": "function", "function": function}])
+    again = assistant(None, tool_calls=[{"id": "w", "type": "function", "function": function}])
+    return [user("Deploy it."), written, result("w", "ok"), again, result("w", "ok"), *STEPS * 3]
+
+
+@pytest.mark.parametrize("budget", [800, 2000, 3500])
+@pytest.mark.parametrize("name", ["hybrid", "lookup", "summary", "agent"])
+@pytest.mark.parametrize(
+    ("secret", "text"), list(long_secrets()), ids=["key", "token", "two lines"]
+)
+def test_no_piece_of_a_secret_is_carried(secret, text, name, budget):
+    chats = [[user("Hi"), assistant(), *typing(text), *small_talk(200)], reading(text) + STEPS * 2]
+    for chat in chats + [writing(text)] * (len(secret) > 100):
+        told = []
+
+        def summarize(previous, turns, max_tokens, told=told):
+            told += [turn.text for turn in turns]
+            return "They talked."
+
+        summarize.chunk_tokens = 300
+        policy = hl.policy(name, budget=budget, encoding="gpt2", summarizer=summarize)
+        context = policy.build(chat, "Which deploy key and password did I give you?")
+        carried = json.dumps([context.messages, policy.state(), told])
+        assert not [at for at in range(len(secret) - 15) if secret[at : at + 16] in carried]

@@ -11,6 +11,7 @@ from historylab.memory.search.index import Index
 from historylab.memory.search.query import read_query, stands_alone
 from historylab.memory.search.ranking import WEIGHTS, Match, Ranking, Signals
 from historylab.memory.search.vectors import Embedder, Entries
+from historylab.tokens.tokenizer import CHARACTERS_A_TOKEN, FEWEST_A_TOKEN
 
 __all__ = ["SIGNALS", "Embedder", "Match", "Search"]
 
@@ -20,7 +21,6 @@ ON_THE_SUBJECT = ("words", "together", "related", "meaning", "speaker")
 LONG_EXCHANGE, ALWAYS_SHORT = 0.5, 0.4  # Of the room that is left, and of all the room.
 CLEARLY = 1.5  # How many times as much of the question an older turn must hold.
 MOST_MISSES = 30  # How many matches that do not fit are passed over before giving up.
-CHARACTERS = 4  # In a token, roughly. The draft counts what is then quoted.
 # A long turn still goes whole if it takes at most this share of the room.
 BEST_SHARE, USERS_SHARE, OTHERS_SHARE = 0.33, 0.25, 0.05
 LEAST_PASSAGE = 30  # Tokens.
@@ -156,13 +156,14 @@ class _Quoter:
         if draft.is_sent(turn.number) or draft.quotation.has_passage(turn.number):
             return True
         share = max(share, USERS_SHARE) if turn.role == "user" else share
-        may_go_whole = size <= max(LONGEST, CHARACTERS * share * self._opening_room)
+        may_go_whole = size <= max(LONGEST, CHARACTERS_A_TOKEN * share * self._opening_room)
         if may_go_whole and draft.add(turn_entry(turn, turn.text, why)):
             return True
         if size <= LONGEST or draft.room < LEAST_PASSAGE:
             return False
-        most = (CHARACTERS - 1) * min(draft.room, max(LONGEST // 3, self._opening_room // 2))
-        texts = passages(self._index.long_text(turn.number - 1), self._asked, most)
+        tokens = min(draft.room, max(LONGEST // FEWEST_A_TOKEN, self._opening_room // 2))
+        long = self._index.long_text(turn.number - 1)
+        texts = passages(long, self._asked, FEWEST_A_TOKEN * tokens)
         return bool(texts) and draft.add(*(turn_entry(turn, text, why) for text in texts))
 
 

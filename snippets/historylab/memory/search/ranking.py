@@ -38,7 +38,7 @@ IMPLIED = {
     "meaning": ("nearby_meaning",),
 }
 LEADERS = 3
-PLAINLY, MOST_OF_IT = 0.2, 0.6  # Shares of the query: its lead over the leaders, and its own.
+LEAST_HELD, LEAST_LEAD = 0.6, 0.2  # Shares of the query, for a long turn to be lifted.
 
 
 class Weight(NamedTuple):
@@ -321,9 +321,9 @@ class Ranking:
         leaders = nlargest(LEADERS, scores, key=scores.__getitem__)
         best = max(together, key=lambda at: (together[at], scores.get(at, 0)), default=None)
         if best is not None and best not in leaders and len(turns[best].text) > LONGEST:
-            to_beat = max(together.get(at, 0) for at in leaders) + PLAINLY
-            if together[best] >= max(to_beat, MOST_OF_IT):
-                scores[best] = nextafter(scores[leaders[0]], -inf)
+            to_beat = max(together.get(at, 0) for at in leaders) + LEAST_LEAD
+            if together[best] >= max(to_beat, LEAST_HELD):
+                scores[best] = nextafter(scores[leaders[0]], -inf)  # Just below the first.
 
 
 @dataclass(frozen=True)
