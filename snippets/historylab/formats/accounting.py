@@ -13,10 +13,10 @@ from itertools import pairwise
 from typing import Any
 
 from historylab.chat.parts import ATTACHMENTS, REASONING
-from historylab.formats import names, times
+from historylab.formats import names
+from historylab.formats.assembly import Placed
 from historylab.formats.json_files import HALF_EMOJI, Value
 from historylab.formats.names import folded, one_of, role_of
-from historylab.formats.saved import Placed
 from historylab.formats.sources import NESTING
 from historylab.shapes.common import Notes, shown
 
@@ -213,5 +213,5 @@ def _counts_down(items: list[dict[str, Any]], key: str) -> bool:
     if len(items) < 2 or not all(key in item for item in items):
         return False
     texts = (str(item[key]) for item in items)
-    ranks = (float(text) if text.isdecimal() else times.order(text) for text in texts)
-    return all(a == b + 1 or a > b > times.EARLIEST for a, b in pairwise(ranks))
+    ranks = (float(text) if text.isdecimal() else names.order(text) for text in texts)
+    return all(a == b + 1 or a > b > names.EARLIEST for a, b in pairwise(ranks))

@@ -1,13 +1,13 @@
 """Claude Code's logs: Anthropic messages, a block or so to a line, in a tree of `parentUuid`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from historylab.errors import HistoryLabError
-from historylab.formats.claude_queue import with_queued
+from historylab.formats.assembly import Cut, Found, converted, not_typed
 from historylab.formats.json_files import Value
-from historylab.formats.saved import Cut, Found, branch, not_typed, with_cuts
 from historylab.shapes import anthropic, common
 from historylab.shapes.common import Notes, Part, at, field, shown
 
@@ -19,23 +19,19 @@ BY_CLAUDE_CODE = re.compile(
 )
 SHELL_OUTPUT = ("<bash-stdout>", "<bash-stderr>")
 BOOKKEEPING = ("queue-operation", "file-history-snapshot", "permission-mode", "last-prompt")
+# Each of these repeats a tool's result, or a subagent's whole run.
+COPIES = ("toolUseResult", "data", "snapshot", "normalizedMessages")
 
 
 class Line(NamedTuple):
-    """What is kept of a line that holds a message. Much of a log is copies and bookkeeping."""
+    place: str
+    data: dict[str, Any]
+    blocks: list[Part]  # Empty if the line is only bookkeeping.
+    reply_id: str | None = None  # The lines of one reply share it.
+    answers: str | None = None  # The id of the call whose result this is.
 
-    item: Value
-    reply_id: str | None  # The lines of one reply share it.
-    answers: str | None  # The id of the call whose result this is.
-    is_summary: bool
 
-
-class Node(NamedTuple):
-    line: Line | None
-    parent: str | None = None
-    is_root: bool = False
-    is_meta: bool = False
-    boundary: dict[str, Any] | None = None  # The line itself, if it opens a compaction.
+Tree = dict[str, Line]  # By `uuid`, or by place where a line has none.
 
 
 def claims(line: dict[str, Any]) -> bool:
@@ -49,94 +45,112 @@ def claims(line: dict[str, Any]) -> bool:
 
 def read(lines: Iterable[Value], notes: Notes) -> Found:
     """The newest branch. A subagent's lines are read only from a file that holds nothing else."""
-    nodes, aside = _nodes(lines, notes)
-    if _said(nodes):
-        notes["skipped messages of subagents"] += len(_said(aside))
+    tree: Tree = {}
+    subagents: Tree = {}
+    for place, data in _with_queued(lines).items():
+        with at(place):
+            is_aside = field(data, "parent_tool_use_id", str, default="") or data.get("isSidechain")
+            field(data, "parentUuid", str, default=None)  # Refuses what is not an id.
+            line = _line(place, data, notes)
+            key = field(data, "uuid", str, default=place)
+        if line.blocks or key != place:
+            (subagents if is_aside else tree).setdefault(key, line)  # A resumed log repeats lines.
+    if _said(tree):
+        notes["skipped messages of subagents"] += len(_said(subagents))
+    elif _said(subagents):
+        tree = subagents
     else:
-        nodes = aside
-    if not (said := _said(nodes)):
         raise HistoryLabError("it is a log of Claude Code, but holds no message.")
-    kept = _newest_branch(_parents(nodes), said)
-    notes["skipped messages on other branches"] += len(said) - len(kept)
-    found = with_cuts(_between_summaries(kept, nodes), anthropic.convert, notes)
+    tree = _parents_first(tree)
+    kept = _newest_branch(tree)
+    notes["skipped messages on other branches"] += len(_said(tree)) - len(kept)
+    found = converted(_between_summaries(kept, tree), anthropic.convert, notes)
     return found._replace(is_claudes=True)
 
 
-def _said(nodes: dict[str, Node]) -> dict[str, Line]:
-    return {key: node.line for key, node in nodes.items() if node.line}
+def _said(tree: Tree) -> list[str]:
+    return [key for key, line in tree.items() if line.blocks]
 
 
-def _nodes(lines: Iterable[Value], notes: Notes) -> tuple[dict[str, Node], dict[str, Node]]:
-    """The main agent's lines and its subagents', by their ids."""
-    main: dict[str, Node] = {}
-    aside: dict[str, Node] = {}
-    for place, data in with_queued(lines):
-        with at(place):
-            caller = field(data, "parent_tool_use_id", str, default=None)
-            nodes = aside if caller or data.get("isSidechain") else main
-            line = _line(place, data, notes)
-            key = field(data, "uuid", str, default=place if line else None)
-            if key is not None:
-                boundary = data if data.get("subtype") == "compact_boundary" else None
-                is_root = data.get("parentUuid", "") is None and not boundary
-                parent = field(data, "parentUuid", str, default=None)
-                node = Node(line, parent, is_root, bool(data.get("isMeta")), boundary)
-                nodes.setdefault(key, node)  # A resumed log can repeat its lines.
-    return main, aside
+def _with_queued(lines: Iterable[Value]) -> dict[str, Any]:
+    """The lines by place, with a message for each text that only the queue shows was sent.
+
+    What is typed during a run waits in a queue, and `remove` hands it to the agent. `dequeue`
+    starts a new run, which is logged as usual. `popOne` and `popAll` give it back unsent.
+    """
+    found: dict[str, Any] = {}
+    waiting: list[str] = []
+    taken: dict[str, list[str]] = defaultdict(list)  # The places of the messages made for a text.
+    unanswered: set[str] = set()
+    for place, data in lines:
+        match data:
+            case {"type": "queue-operation"}:
+                if text := _take(waiting, data):
+                    data |= {"type": "user", "message": {"content": text}}
+                    taken[text].append(place)
+                    unanswered.add(text)
+            case {"type": "assistant"}:
+                unanswered.clear()
+            case {"attachment": {"type": "queued_command", "prompt": content}}:
+                if taken[text := _text(content)]:
+                    del found[taken[text].pop()]
+                elif text in waiting:
+                    waiting[waiting.index(text)] = ""
+            case {"type": "user", "message": {"content": content}}:
+                # After a reply, the same words are a new message.
+                if (text := _text(content)) in unanswered and taken[text]:
+                    del found[taken[text].pop()]
+        if isinstance(data, dict):
+            data = {key: value for key, value in data.items() if key not in COPIES}
+        found[place] = data
+    return found
 
 
-def _parents(nodes: dict[str, Node]) -> dict[str, str | None]:
-    """Each line's parent, parents first. If the file lacks one, the line before stands in."""
-    parents: dict[str, str | None] = {}
-    used_notes = set()
-    for key in _parents_first(nodes):
-        node = nodes[key]
-        parent = str(node.boundary.get("logicalParentUuid")) if node.boundary else node.parent
-        # Claude Code hangs later lines on an old note of its own. Nobody went back to that.
-        if parent not in parents or parent in used_notes:
-            parent = None if node.is_root else next(reversed(parents), None)
-        if parent and nodes[parent].is_meta:
-            used_notes.add(parent)
-        parents[key] = parent
-    return parents
+def _take(waiting: list[str], line: dict[str, Any]) -> str:
+    """Carry out one operation on the queue. If it sent a text in mid-run, return that."""
+    operation, text = line.get("operation"), _text(line.get("content"))
+    if operation == "enqueue":
+        waiting.append(text)
+        return ""
+    if text and text in waiting:
+        waiting.remove(text)
+    elif text or not waiting:
+        return ""
+    elif operation == "popAll":
+        waiting.clear()
+    else:
+        text = waiting.pop(-1 if operation == "popOne" else 0)
+    return text if operation == "remove" and line.get("reason") != "pulled_back" else ""
 
 
-def _parents_first(nodes: dict[str, Node]) -> Iterator[str]:
-    """The ids in the file's order, except that a quick result can be written before its call."""
-    waiting = dict(nodes)
-    for first in nodes:
-        path, key = [], first
-        while key in waiting:
-            path.append(key)
-            key = str(waiting.pop(key).parent)
-        yield from reversed(path)
+def _text(content: object) -> str:
+    if isinstance(content, list):
+        content = "".join(str(one.get("text", "")) for one in content if isinstance(one, dict))
+    return content.strip() if isinstance(content, str) else ""
 
 
-def _line(place: str, data: dict[str, Any], notes: Notes) -> Line | None:
+def _line(place: str, data: dict[str, Any], notes: Notes) -> Line:
     match data:
         case {"isApiErrorMessage": True}:
             notes["skipped errors of the API"] += 1
-            return None
+            return Line(place, data, [])
         case {"type": "user" | "assistant" as role}:
             message = field(data, "message", dict)
             if message.get("role", role) != role or "tool_calls" in message:
                 raise HistoryLabError("its 'message' is not Anthropic's, as Claude Code's are.")
         case {"attachment": {"type": "queued_command", "prompt": prompt} as queued}:
-            role, message = "user", {"content": prompt}  # It came during a run.
-            data = queued | data
+            message = {"content": prompt}  # It came during a run.
+            data = queued | data | {"type": "user"}
         case {"type": kind, "message": {"role": _}}:
             raise HistoryLabError(f"no log of Claude Code has a message of type {shown(kind)}.")
         case _:
-            return None
-    if not (blocks := common.as_parts(field(message, "content", str, list))):
-        return None
+            return Line(place, data, [])
+    blocks = common.as_parts(field(message, "content", str, list))
     ids = [field(block, "tool_use_id", str, default=None) for block in blocks]
-    answers = ids[0] if role == "user" else None
-    if role == "user":
-        blocks = [part for block in blocks for part in _with_author(block, data)]
-    item = {"role": role, "content": blocks, "timestamp": data.get("timestamp")}
-    reply_id = field(message, "id", str, default=None)
-    return Line(Value(place, item), reply_id, answers, bool(data.get("isCompactSummary")))
+    if data["type"] == "assistant":
+        return Line(place, data, blocks, reply_id=field(message, "id", str, default=None))
+    blocks = [part for block in blocks for part in _with_author(block, data)]
+    return Line(place, data, blocks, answers=next(iter(ids), None))
 
 
 def _with_author(block: Part, line: dict[str, Any]) -> list[Part]:
@@ -166,39 +180,70 @@ def _is_flagged_as_the_apps(line: dict[str, Any]) -> bool:
     return False
 
 
-def _newest_branch(parents: dict[str, str | None], said: dict[str, Line]) -> dict[str, Line]:
-    """The path to the last turn, and what hangs off it because calls ran side by side."""
-    leaf = next((key for key in reversed(said) if not said[key].answers), next(reversed(said)))
-    path = set(branch(parents, leaf))
-    answered = {said[key].answers for key in path if key in said}
-    kept = {}
+def _parents_first(tree: Tree) -> Tree:
+    """The lines in the file's order, except that a quick result can be written before its call."""
+    waiting = dict(tree)
+    ordered: Tree = {}
+    for key in tree:
+        path = []
+        while key in waiting:
+            path.append(key)
+            key = str(waiting.pop(key).data.get("parentUuid"))
+        ordered |= {one: tree[one] for one in reversed(path)}
+    return ordered
+
+
+def _parents(tree: Tree) -> dict[str, str | None]:
+    """Each line's parent. If the file lacks one, the line before stands in."""
+    parents: dict[str, str | None] = {}
+    used_notes = set()
+    for key, line in tree.items():
+        parent = line.data.get("parentUuid", "")  # A root has null.
+        if line.data.get("subtype") == "compact_boundary":
+            parent = str(line.data.get("logicalParentUuid"))
+        # Claude Code hangs later lines on an old note of its own. Nobody went back to that.
+        if parent is not None and (parent not in parents or parent in used_notes):
+            parent = next(reversed(parents), None)
+        if parent and tree[parent].data.get("isMeta"):
+            used_notes.add(parent)
+        parents[key] = parent
+    return parents
+
+
+def _newest_branch(tree: Tree) -> Tree:
+    """The messages on the path to the last turn, and those off it from calls run side by side."""
+    parents, said = _parents(tree), _said(tree)
+    step: str | None = next((key for key in reversed(said) if not tree[key].answers), said[-1])
+    path = set()
+    while step is not None:
+        path.add(step)
+        step = parents[step]
+    answered = {tree[key].answers for key in path}
     reply_at: dict[str | None, str | None] = {}  # For each line kept, the reply that it follows.
-    for key, parent in parents.items():
-        line, reply = said.get(key), reply_at.get(parent)
-        hangs_on = parent in reply_at and (line is None or _belongs(line, key, reply, answered))
-        if key in path or hangs_on:
-            reply_at[key] = line.reply_id if line and not line.answers else reply
-            if line:
-                kept[key] = line
-    return kept
+    for key, line in tree.items():
+        reply = reply_at.get(parents[key])
+        if key in path or (parents[key] in reply_at and _belongs(line, reply, answered)):
+            reply_at[key] = line.reply_id if line.blocks and not line.answers else reply
+    return {key: tree[key] for key in said if key in reply_at}
 
 
-def _belongs(line: Line, key: str, reply: str | None, answered: set[str | None]) -> bool:
-    """Off the path: a result, more of the same reply, or a line with no id for others to name."""
+def _belongs(line: Line, reply: str | None, answered: set[str | None]) -> bool:
+    """Off the path: a result, bookkeeping, more of the same reply, or a line that has no id."""
     if line.answers:
         return line.answers not in answered
-    return bool(reply and line.reply_id == reply) or key == line.item.place
+    return not line.blocks or bool(reply and line.reply_id == reply) or not line.data.get("uuid")
 
 
-def _between_summaries(kept: dict[str, Line], nodes: dict[str, Node]) -> list[Value | Cut]:
+def _between_summaries(kept: Tree, tree: Tree) -> list[Value | Cut]:
     """The turns, and a cut for each summary. One that opens the log is all we have, so it stays."""
     items: list[Value | Cut] = []
     run: list[Line] = []
-    before: dict[str, Line] = {}
+    before: Tree = {}
     for key, line in kept.items():
-        if line.is_summary and before:
-            preserved = _preserved(nodes, nodes[key].parent, before)
-            items += [*_in_steps(run), Cut(_in_steps([line, *preserved]))]
+        if line.data.get("isCompactSummary") and before:
+            again = _preserved(line, tree)
+            sent = [line, *(before[one] for one in before if one in again)]
+            items += [*_in_steps(run), Cut(_in_steps(sent))]
             run = []
         else:
             run.append(line)
@@ -206,19 +251,17 @@ def _between_summaries(kept: dict[str, Line], nodes: dict[str, Node]) -> list[Va
     return [*items, *_in_steps(run)]
 
 
-def _preserved(nodes: dict[str, Node], parent: str | None, before: dict[str, Line]) -> list[Line]:
-    """The turns that a compaction's boundary says were sent again after its summary."""
-    match nodes[parent].boundary if parent in nodes else None:
-        case {"compactMetadata": {"preservedMessages": {"uuids": list(keys)}}}:
-            pass
-        case {"compactMetadata": {"preservedSegment": {"headUuid": head, "tailUuid": tail}}} if (
-            str(head) in nodes and str(tail) in nodes
-        ):
-            order = list(_parents_first(nodes))
-            keys = order[order.index(head) : order.index(tail) + 1]
-        case _:
-            return []
-    return [line for key, line in before.items() if key in keys]
+def _preserved(summary: Line, tree: Tree) -> list[str]:
+    """The lines that a compaction's boundary says were sent again after its summary."""
+    boundary = tree.get(str(summary.data.get("parentUuid")), summary)
+    match boundary.data.get("compactMetadata"):
+        case {"preservedMessages": {"uuids": list(keys)}}:
+            return keys
+        case {"preservedSegment": {"headUuid": str(head), "tailUuid": str(tail)}}:
+            if head in tree and tail in tree:
+                order = list(tree)
+                return order[order.index(head) : order.index(tail) + 1]
+    return []
 
 
 def _in_steps(lines: list[Line]) -> list[Value]:
@@ -226,14 +269,17 @@ def _in_steps(lines: list[Line]) -> list[Value]:
     steps: list[list[Line]] = []
     step_of: dict[str | None, list[Line]] = {}
     for line in lines:
-        blocks = line.item.data["content"]
         if line.answers in step_of:
             step_of[line.answers].append(line)
         elif steps and line.reply_id and steps[-1][-1].reply_id == line.reply_id:
-            place, reply = steps[-1][-1].item
-            joined = Value(place, reply | {"content": reply["content"] + blocks})
-            steps[-1][-1] = line._replace(item=joined)
+            reply = steps[-1][-1]
+            steps[-1][-1] = reply._replace(blocks=reply.blocks + line.blocks)
         else:
             steps.append([line])
-        step_of |= {str(block["id"]): steps[-1] for block in blocks if "id" in block}
-    return [line.item for step in steps for line in step]
+        step_of |= {str(block["id"]): steps[-1] for block in line.blocks if "id" in block}
+    return [_item(line) for step in steps for line in step]
+
+
+def _item(line: Line) -> Value:
+    role, time = line.data["type"], line.data.get("timestamp")
+    return Value(line.place, {"role": role, "content": line.blocks, "timestamp": time})

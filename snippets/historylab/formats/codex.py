@@ -6,8 +6,8 @@ from typing import Any
 
 from historylab.chat.messages import INSTRUCTION_ROLES, Message
 from historylab.errors import HistoryLabError
+from historylab.formats.assembly import Cut, Found, converted, not_typed
 from historylab.formats.json_files import Value
-from historylab.formats.saved import Cut, Found, not_typed, with_cuts
 from historylab.shapes import common, responses
 from historylab.shapes.common import Notes, Part, field
 
@@ -45,14 +45,15 @@ def read(lines: Iterable[Value], notes: Notes) -> Found:
                     notes["skipped items that were rolled back"] += 1
             case {"type": "compacted", "payload": dict(payload)}:
                 sent = _replacement(place, payload)
-                if _has_turns(items):
-                    # With no `message`, OpenAI wrote the summary, and only its models can read it.
-                    items.append(Cut(sent if payload.get("message") else None))
-                else:
+                if not _has_turns(items):
                     items += sent
+                elif payload.get("message"):
+                    items.append(Cut(sent))
+                else:  # OpenAI wrote the summary, and only its models can read it.
+                    items.append(Cut([]))
     if not _has_turns(items):
         raise HistoryLabError("it is a log of Codex, but holds no message.")
-    return with_cuts(items, _from_codex, notes, responses.continues)
+    return converted(items, _from_codex, notes, responses.continues)
 
 
 def _is_sent(item: object) -> bool:

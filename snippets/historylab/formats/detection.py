@@ -9,11 +9,10 @@ from historylab.chat.history import Chat
 from historylab.chat.objects import whole_characters
 from historylab.errors import HistoryLabError
 from historylab.formats import accounting, json_files, names, tables, transcript
-from historylab.formats.assembly import assemble
+from historylab.formats.assembly import RECIPE, Found, Placed, assemble, numbered
 from historylab.formats.json_files import Value
 from historylab.formats.names import folded, keys_shown, one_of, role_of
 from historylab.formats.readers import READERS, Kind, Reader, read_messages, reader_of
-from historylab.formats.saved import RECIPE, Found, Placed, numbered
 from historylab.formats.sources import TextFile
 from historylab.shapes.common import Notes, shown
 
@@ -187,7 +186,7 @@ def _read_chat(chat: Any, kind: Kind, notes: Notes) -> Found:
     instructions, items, rest = _split(chat, keys, notes)
     found = _read_list(items, kind, notes, rest)
     names_claude = "claude" in str(chat.get("model"))  # Plain text alone shows no shape.
-    return Found(instructions + found.messages, is_claudes=found.is_claudes or names_claude)
+    return Found(instructions + found.messages, [], found.is_claudes or names_claude)
 
 
 def _split(

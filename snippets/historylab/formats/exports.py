@@ -1,17 +1,19 @@
 """The data exports of ChatGPT and Claude. Each keeps every edit of a chat as a branch."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
 from historylab.chat.messages import Message
-from historylab.formats import times
+from historylab.errors import HistoryLabError
+from historylab.formats.assembly import Found, converted, not_typed, numbered
 from historylab.formats.json_files import Value
-from historylab.formats.saved import Found, branch, converted, not_typed, numbered
+from historylab.formats.names import order
 from historylab.shapes import anthropic, common
 from historylab.shapes.common import Notes, Part, at, field, shown
 
+Parents = dict[str, str | None]
 ROOT = "00000000-0000-4000-8000-000000000000"  # What Claude's first message gives as its parent.
 TYPED = ("text", "multimodal_text", "audio_transcription")  # Any other is a quotation or a file.
 HIDDEN = ("thoughts", "reasoning_recap", "model_editable_context")
@@ -32,17 +34,15 @@ def read_chatgpt(items: Iterable[Value], notes: Notes) -> Found:
     [(_, chat)] = items
     parents, messages = {}, {}
     for key, node in field(chat, "mapping", dict).items():
-        with at(f"message {shown(key)}"):
+        place = f"message {shown(key)}"
+        with at(place):
             parents[key] = field(node, "parent", str, default=None)
             if message := field(node, "message", dict, default=None):
-                messages[key] = message
-    leaf = field(chat, "current_node", str, default=None) or _newest_leaf(
-        parents, {key: times.order(one.get("create_time")) for key, one in messages.items()}
-    )
-    seen = [key for key in branch(parents, leaf) if key in messages]
+                messages[key] = Value(place, message)
+    leaf = field(chat, "current_node", str, default=None)
+    seen = _branch(parents, messages, leaf or _newest_leaf(parents, messages, "create_time"))
     notes["skipped messages on other branches"] += len(messages) - len(seen)
-    said = [Value(f"message {shown(key)}", messages[key]) for key in seen]
-    return Found(converted(said, _from_chatgpt, notes))
+    return converted(seen, _from_chatgpt, notes)
 
 
 def _from_chatgpt(item: Any, notes: Notes) -> list[Message]:
@@ -97,28 +97,21 @@ def claims_claude(chat: dict[str, Any]) -> bool:
 
 
 def read_claude(items: Iterable[Value], notes: Notes) -> Found:
+    """The newest branch. Only newer exports form a tree."""
     [(_, chat)] = items
-    return Found(converted(_newest_branch(chat, notes), _from_claude, notes), is_claudes=True)
-
-
-def _newest_branch(chat: dict[str, Any], notes: Notes) -> list[Value]:
-    """Only newer exports form a tree."""
-    listed = numbered(field(chat, "chat_messages", list))
-    parents, by_id = {}, {}
+    seen = listed = numbered(field(chat, "chat_messages", list))
+    parents, messages = {}, {}
     for one in listed:
         with at(one.place):
-            parent = field(one.data, "parent_message_uuid", str, default=None)
             key = field(one.data, "uuid", str, default=one.place)
-        parents[key], by_id[key] = parent, one
-    if not any(parents.values()):
-        return listed
-    first_parent = listed[0].data.get("parent_message_uuid")
-    roots = {ROOT, first_parent} - parents.keys()
-    parents = {key: None if parent in roots else parent for key, parent in parents.items()}
-    written = {key: times.order(one.data.get("created_at")) for key, one in by_id.items()}
-    seen = branch(parents, _newest_leaf(parents, written))
+            parents[key] = field(one.data, "parent_message_uuid", str, default=None)
+        messages[key] = one
+    if any(parents.values()):
+        for root in (ROOT, listed[0].data.get("parent_message_uuid")):
+            parents.setdefault(root, None)
+        seen = _branch(parents, messages, _newest_leaf(parents, messages, "created_at"))
     notes["skipped messages on other branches"] += len(listed) - len(seen)
-    return [by_id[key] for key in seen]
+    return converted(seen, _from_claude, notes)._replace(is_claudes=True)
 
 
 def _from_claude(item: Any, notes: Notes) -> list[Message]:
@@ -150,8 +143,22 @@ def _attached(item: dict[str, Any], notes: Notes) -> list[Part]:
     return [not_typed(text, "document") for text in texts if text]
 
 
-def _newest_leaf(parents: Mapping[str, str | None], written: Mapping[str, float]) -> str:
+def _newest_leaf(parents: Parents, messages: dict[str, Value], time_key: str) -> str | None:
     """Of the messages that have no reply, the newest, and of equals the last in the file."""
     answered = set(parents.values())
-    leaves = [node for node in parents if node not in answered] or list(parents)
-    return max(reversed(leaves), key=lambda node: written.get(node, 0), default="")
+    leaves = [key for key in messages if key not in answered] or list(messages)
+    written = {key: order(messages[key].data.get(time_key)) for key in reversed(leaves)}
+    return max(written, key=lambda key: written[key], default=None)
+
+
+def _branch(parents: Parents, messages: dict[str, Value], node: str | None) -> list[Value]:
+    """The messages from the root down to this node."""
+    path: dict[str, None] = {}
+    while node:
+        if node in path:
+            raise HistoryLabError(f"message {shown(node)} is its own ancestor. Export it again.")
+        if node not in parents:
+            raise HistoryLabError(f"message {shown(node)} is missing. Export the chat again.")
+        path[node] = None
+        node = parents[node]
+    return [messages[key] for key in reversed(path) if key in messages]

@@ -9,8 +9,8 @@ from typing import Any
 from historylab.chat.messages import RESULT_ROLES, Message, goes_back
 from historylab.errors import HistoryLabError
 from historylab.formats import json_files, names
+from historylab.formats.assembly import not_typed
 from historylab.formats.names import CONTENT_KEYS, SIDES, folded
-from historylab.formats.saved import not_typed
 from historylab.shapes import common
 from historylab.shapes.common import Notes, Part, field, shown
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from historylab.formats import claude_code, codex, exports, messages
+from historylab.formats.assembly import Continues, Found, converted
 from historylab.formats.json_files import Value
-from historylab.formats.saved import Continues, Found, converted
 from historylab.shapes import anthropic, langchain, pydantic_ai, responses
 from historylab.shapes.common import Converter, Notes
 
@@ -20,9 +20,13 @@ class Reader(NamedTuple):
     read: Read  # From the items of one chat to its messages.
 
 
-def each(convert: Converter, continues: Continues | None = None, is_claudes: bool = False) -> Read:
+def each(convert: Converter, continues: Continues | None = None) -> Read:
     """Read a format whose messages can be converted one at a time."""
-    return lambda items, notes: Found(converted(items, convert, notes, continues), (), is_claudes)
+    return lambda items, notes: converted(items, convert, notes, continues)
+
+
+def _read_anthropic(items: Iterable[Value], notes: Notes) -> Found:
+    return converted(items, anthropic.convert, notes, anthropic.continues)._replace(is_claudes=True)
 
 
 def _read_pydantic_ai(given: Iterable[Value], notes: Notes) -> Found:
@@ -30,7 +34,7 @@ def _read_pydantic_ai(given: Iterable[Value], notes: Notes) -> Found:
     if text := pydantic_ai.instructions([item for _, item in items]):
         system = {"kind": "request", "parts": [{"part_kind": "system-prompt", "content": text}]}
         items.insert(0, Value("'instructions'", system))
-    return Found(converted(items, pydantic_ai.convert, notes))
+    return converted(items, pydantic_ai.convert, notes)
 
 
 # The first to claim an item decides.
@@ -43,9 +47,7 @@ READERS = {
     "gemini": Reader("message", messages.claims_gemini, each(messages.from_gemini)),
     "otel": Reader("message", messages.claims_otel, each(messages.from_otel)),
     "openai": Reader("message", messages.claims_openai, each(messages.from_openai)),
-    "anthropic": Reader(
-        "message", anthropic.claims, each(anthropic.convert, anthropic.continues, is_claudes=True)
-    ),
+    "anthropic": Reader("message", anthropic.claims, _read_anthropic),
     "responses": Reader("message", responses.claims, each(responses.convert, responses.continues)),
     "chatgpt": Reader("chat", exports.claims_chatgpt, exports.read_chatgpt),
     "claude": Reader("chat", exports.claims_claude, exports.read_claude),

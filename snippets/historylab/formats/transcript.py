@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from historylab.errors import HistoryLabError
 from historylab.formats import names
+from historylab.formats.assembly import RECIPE
 from historylab.formats.json_files import Value
 from historylab.formats.names import folded, role_of
-from historylab.formats.saved import RECIPE
 from historylab.shapes.common import Notes, shown
 
 DAY = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
