@@ -14,8 +14,7 @@ from historylab.chat.history import Chat
 from historylab.cli.flags import pairs
 from historylab.cli.output import tell
 from historylab.errors import HistoryLabError, suggest
-from historylab.formats import ManyChats, dump_facts, load_facts
-from historylab.formats.chats import load_with_facts
+from historylab.formats import ManyChats, dump_facts, load_facts, load_with_facts
 from historylab.formats.fact_files import facts_from_json
 from historylab.formats.sources import name_of
 from historylab.policies import POLICIES

@@ -1,12 +1,13 @@
 """Read facts from YAML, JSON or CSV, and write them as YAML. Every scalar is text, as typed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
 from historylab.errors import HistoryLabError, suggest
-from historylab.formats import json_files, tables
+from historylab.formats import json_files, sources, tables
 from historylab.formats.names import folded
 from historylab.formats.sources import FACTS_BYTES, Source, TextFile, name_of, text_files
 from historylab.scoring.facts import KEYS, Fact, as_dict, parse_facts
@@ -14,6 +15,11 @@ from historylab.shapes.common import Notes, announce, at, shown
 
 LIST_KEYS = ("value", "stale", "gist")
 COLUMN_ALIASES = {"fact": "name", "fact_name": "name", "values": "value", "questions": "question"}
+OPTIONAL = ("stale", "gist", "question")  # Programs write a bare null for these, to mean none.
+CUT_SHORT = {  # What follows a bare text, where YAML would change a fact unseen.
+    r" #\S": "YAML reads ' #' as a comment. Put quotes round the whole text.",
+    r"(?<=\d),\d{3}": "YAML splits a list at each comma. Put quotes round a number.",
+}
 
 
 def load_facts(source: Source) -> list[Fact]:
@@ -30,40 +36,31 @@ def load_facts(source: Source) -> list[Fact]:
 
 def dump_facts(facts: Iterable[Fact]) -> str:
     """The facts as YAML, which `load_facts` reads back unchanged."""
-    from historylab.formats import yaml_files
+    import yaml
 
-    items = [as_dict(fact) for fact in facts]
-    return yaml_files.dump([{key: _shortest(one) for key, one in item.items()} for item in items])
+    items = [{key: _shortest(one) for key, one in as_dict(fact).items()} for fact in facts]
+    # Unescaped, these would be read back as other line ends.
+    plain = not any(mark in str(items) for mark in ("\\x85", "\\u2028", "\\u2029"))
+    return yaml.safe_dump(items, allow_unicode=plain, sort_keys=False, width=1 << 20)
 
 
 def _shortest(value: Any) -> Any:
     return value[0] if isinstance(value, list | tuple) and len(value) == 1 else value
 
 
-def facts_from_json(data: Any) -> list[Fact]:
-    """The facts that a line of JSON Lines holds beside its chat."""
-    return _parsed([data])
-
-
 def _facts(file: TextFile, notes: Notes) -> list[Fact]:
-    head, is_yaml = file.text.lstrip(), file.suffix in (".yaml", ".yml")
-    if not is_yaml and (file.suffix in (".json", ".jsonl") or re.match(r'[\[{\s]+"', head)):
-        documents = [value.data for value in json_files.values(file)]
-    elif not is_yaml and (file.suffix in (".csv", ".tsv") or _is_table(head)):
-        return _from_table(file.text, notes)
-    else:
-        from historylab.formats import yaml_files
-
-        documents = [one for one in yaml_files.documents(file.text) if one]
-    return _parsed(documents)
+    if file.suffix not in (".yaml", ".yml"):
+        if file.suffix in (".json", ".jsonl") or re.match(r'\s*[\[{][\[{\s]*"', file.text):
+            return facts_from_json(*map(json_files.checked, json_files.values(file)))
+        if file.suffix in (".csv", ".tsv") or _is_table(file.text.lstrip()):
+            return _from_table(file.text, notes)
+    return facts_from_json(*filter(None, _yaml_documents(file.text)))
 
 
-def _parsed(documents: list[Any]) -> list[Fact]:
+def facts_from_json(*documents: Any) -> list[Fact]:
     """Each document is a list of facts, one fact, or an object with a list under `facts`."""
     items = []
     for data in documents:
-        if isinstance(data, HistoryLabError):
-            raise data
         if isinstance(data, dict):
             data = next((data[key] for key in data if folded(key) == "facts"), data)
         items += data if isinstance(data, list) else [data]
@@ -86,6 +83,55 @@ def _typed(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
+
+
+def _yaml_documents(text: str) -> list[Any]:
+    import yaml
+
+    size = Counter[str]()
+    try:
+        return [_yaml_data(node, size) for node in yaml.compose_all(text, yaml.BaseLoader)]
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
+        raise HistoryLabError(
+            f"{place}not valid YAML ({error.problem}). "
+            "Indent with spaces, and put quotes round a text that holds ': '."
+        ) from None
+    except (yaml.reader.ReaderError, ValueError, OverflowError):
+        raise HistoryLabError("it holds a control character or a bad escape. Remove it.") from None
+    except RecursionError:
+        raise HistoryLabError(sources.TOO_DEEP) from None
+
+
+def _yaml_data(node: Any, size: Counter[str]) -> Any:
+    """Lists, dicts and texts, where a usual loader would turn 0042 into 34."""
+    size["values"] += 1 + len(node.value) // 100  # An alias counts each time it is used.
+    if size["values"] > sources.YAML_VALUES:
+        raise _error(node, f"it expands to over {sources.YAML_VALUES:,} values. Trim it.")
+    if not node.tag.startswith("tag:yaml.org"):
+        raise _error(node, "a text that starts with '!' needs quotes round it.")
+    if node.id == "sequence":
+        return [_yaml_data(one, size) for one in node.value]
+    if node.id == "scalar":
+        end = node.end_mark
+        for pattern, problem in CUT_SHORT.items():
+            if not node.style and re.compile(pattern).match(end.buffer, end.pointer):
+                raise _error(node, problem)
+        return node.value
+    found = {}
+    for key, value in node.value:
+        name = str(_yaml_data(key, size))
+        if name in found:
+            raise _error(key, f"the key {shown(name)} stands twice. Start each fact with '- '.")
+        found[name] = _yaml_data(value, size)
+        if name in OPTIONAL and value.value in ("null", "~") and not value.style:
+            found[name] = ""
+    return found
+
+
+def _error(node: Any, problem: str) -> HistoryLabError:
+    return HistoryLabError(f"line {node.start_mark.line + 1}: {problem}")
 
 
 def _column(name: str) -> str:

@@ -61,6 +61,24 @@ def values(file: TextFile) -> Iterator[Value]:
     return _items(file.text)
 
 
+def checked(value: Value) -> Any:
+    """Its data, unless it is a bad line."""
+    if isinstance(value.data, HistoryLabError):
+        raise value.data
+    return value.data
+
+
+def finished(lines: Iterator[Value], notes: Notes) -> Iterator[Value]:
+    """The lines of a log. One that is still being written may end on half a line."""
+    for line in lines:
+        if not isinstance(line.data, HistoryLabError):
+            yield line
+        elif TOO_SOON in str(line.data) and next(lines, None) is None:
+            notes["skipped an unfinished last line"] += 1
+        else:
+            raise line.data
+
+
 def _has_one_to_a_line(file: TextFile) -> bool:
     """Judged by several lines, since any one of them may be bad."""
     first = [line for _, line in islice(_lines(file.text), 5)]

@@ -11,6 +11,7 @@ from historylab.formats import json_files, names
 from historylab.formats.accounting import talk
 from historylab.formats.json_files import Value
 from historylab.formats.names import folded, role_of
+from historylab.formats.sources import TextFile
 from historylab.shapes.common import Notes, at, shown
 
 SEPARATORS = "\t,;|"
@@ -27,7 +28,11 @@ class Header(NamedTuple):
     names: list[str]
 
 
-def chat_header(text: str) -> Header | None:
+def is_chat(file: TextFile) -> bool:
+    return file.suffix in (".csv", ".tsv") or bool(_chat_header(file.text))
+
+
+def _chat_header(text: str) -> Header | None:
     """The header, or a stand-in for it where the first row is already a role and its text."""
     if header := find_header(text, _is_chat_header):
         return header
@@ -43,7 +48,7 @@ def _is_chat_header(row: list[str]) -> bool:
 
 def messages(text: str, notes: Notes) -> list[Value]:
     """Each row as an object. Tool calls, if there is such a column, are JSON."""
-    header = chat_header(text)
+    header = _chat_header(text)
     if header is None:
         raise HistoryLabError(
             "no header names a role column and a content column. Add a row such as role,content."

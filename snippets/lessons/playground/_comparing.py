@@ -18,7 +18,7 @@ import _showing
 import historylab as hl
 from historylab.context.display import printable
 from historylab.errors import Notice
-from historylab.formats import chats, dump_facts
+from historylab.formats import ManyChats, dump_facts, load_with_facts
 from historylab.formats.fact_files import facts_from_json
 from historylab.scoring.hindsight import is_run
 from historylab.shapes.common import at
@@ -170,12 +170,12 @@ def _chat(form: Json, reply: Json) -> tuple[hl.Chat, object]:
 
     def load(choice: int | None) -> tuple[hl.Chat, object]:
         source = _only(form["chatFile"]) if form.get("chatFile") else Typed(form["chat"], "Chat")
-        return chats.load_with_facts(source, choice, form["format"] or None)
+        return load_with_facts(source, choice, form["format"] or None)
 
     with _reading("chat", reply):
         try:
             return load(int(form["choice"]) if form.get("choice") else None)
-        except chats.ManyChats as many:
+        except ManyChats as many:
             reply["titles"] = [printable(title or "(untitled)") for title in many.titles]
             count = len(many.titles)
             _tell(f"There are {count:,} chats, and this is the first. Choose another above.")

@@ -59,7 +59,7 @@ REFUSED = {
     "line 2, column 14: not valid YAML": "- name: a\n  value: Note: b",
     "holds no facts": "# Nothing yet",
     "expands to over": LAUGHS,
-    "recursive node": "&a [*a]",
+    "nested more than 100 levels": "&a [*a]",
     "nested more than 100": "[" * 600 + "]" * 600,
 }
 
