@@ -12,10 +12,11 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from historylab.chat.objects import whole_characters
 from historylab.chat.parts import ATTACHMENTS, REASONING
 from historylab.formats import names
 from historylab.formats.assembly import Placed
-from historylab.formats.json_files import HALF_EMOJI, Value
+from historylab.formats.json_files import Value
 from historylab.formats.names import folded, one_of, role_of
 from historylab.formats.sources import NESTING
 from historylab.shapes.common import Notes, shown
@@ -149,7 +150,7 @@ def _texts(data: Any) -> Iterator[str]:
             with suppress(ValueError, RecursionError):
                 one = json.loads(one)
         if isinstance(one, str):
-            yield HALF_EMOJI.sub("\ufffd", one).strip().casefold()
+            yield whole_characters(one).strip().casefold()
         elif isinstance(one, dict | list):
             waiting += one.values() if isinstance(one, dict) else one
 

@@ -49,12 +49,13 @@ def read(lines: Iterable[Value], notes: Notes) -> Found:
     subagents: Tree = {}
     for place, data in _with_queued(lines).items():
         with at(place):
-            is_aside = field(data, "parent_tool_use_id", str, default="") or data.get("isSidechain")
+            caller = field(data, "parent_tool_use_id", str, default=None)
             field(data, "parentUuid", str, default=None)  # Refuses what is not an id.
             line = _line(place, data, notes)
             key = field(data, "uuid", str, default=place)
+        own_tree = subagents if caller or data.get("isSidechain") else tree
         if line.blocks or key != place:
-            (subagents if is_aside else tree).setdefault(key, line)  # A resumed log repeats lines.
+            own_tree.setdefault(key, line)  # A resumed log can repeat its lines.
     if _said(tree):
         notes["skipped messages of subagents"] += len(_said(subagents))
     elif _said(subagents):

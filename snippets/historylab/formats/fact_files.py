@@ -49,10 +49,11 @@ def _shortest(value: Any) -> Any:
 
 
 def _facts(file: TextFile, notes: Notes) -> list[Fact]:
+    head = file.text.lstrip()
     if file.suffix not in (".yaml", ".yml"):
-        if file.suffix in (".json", ".jsonl") or re.match(r'\s*[\[{][\[{\s]*"', file.text):
+        if file.suffix in (".json", ".jsonl") or re.match(r'[\[{\s]+"', head):
             return facts_from_json(*map(json_files.checked, json_files.values(file)))
-        if file.suffix in (".csv", ".tsv") or _is_table(file.text.lstrip()):
+        if file.suffix in (".csv", ".tsv") or _is_table(head):
             return _from_table(file.text, notes)
     return facts_from_json(*filter(None, _yaml_documents(file.text)))
 
@@ -149,28 +150,19 @@ def _is_header(row: list[str]) -> bool:
 
 
 def _from_table(text: str, notes: Notes) -> list[Fact]:
+    """A column of remarks does no harm, but a mistyped one would lose part of each fact."""
     header = tables.find_header(text, _is_header)
     if header is None:
         raise HistoryLabError("no header names the columns 'name' and 'value'. Add or mend it.")
+    columns = [_column(name) for name in header.names]
     with at(f"line {header.line}"):
-        columns = _columns(header.names)
-    facts = []
-    for _, cells in tables.rows(text, header, notes):
-        row = list(zip(columns, cells, strict=True))
-        notes.update(f"ignored {shown(key)}" for key, cell in row if cell and key not in KEYS)
-        facts.append(_row(row))
-    return parse_facts(facts)
-
-
-def _columns(names: list[str]) -> list[str]:
-    """A column of remarks does no harm, but a mistyped one would lose part of each fact."""
-    columns = [_column(name) for name in names]
-    for name, count in Notes(columns).items():
-        if name not in KEYS and _is_mistyped(name):
-            raise HistoryLabError(f"unknown column {shown(name)}. {suggest(name, KEYS)}")
-        if count > 1 and name in ("name", "required"):
-            raise HistoryLabError(f"{name!r} heads two columns. Remove one.")
-    return columns
+        for name in columns:
+            if name not in KEYS and _is_mistyped(name):
+                raise HistoryLabError(f"unknown column {shown(name)}. {suggest(name, KEYS)}")
+            if name in ("name", "required") and columns.count(name) > 1:
+                raise HistoryLabError(f"{name!r} heads two columns. Remove one.")
+    rows = tables.rows(text, header, notes)
+    return parse_facts([_row(columns, cells, notes) for _, cells in rows])
 
 
 def _is_mistyped(name: str) -> bool:
@@ -179,10 +171,10 @@ def _is_mistyped(name: str) -> bool:
     return bool(get_close_matches(name, near, 1, 0.85) if near == ["required"] else near)
 
 
-def _row(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
+def _row(columns: list[str], cells: list[str], notes: Notes) -> dict[str, Any]:
     """One fact. Within a cell, `|` or a line end parts the items of a list."""
     fact: dict[str, Any] = {}
-    for column, cell in cells:
+    for column, cell in zip(columns, cells, strict=True):
         if column in LIST_KEYS:
             listed = [one.strip() for one in re.split(r"[|\n]", cell)]
             fact.setdefault(column, []).extend(filter(None, listed))
@@ -190,4 +182,6 @@ def _row(cells: Iterable[tuple[str, str]]) -> dict[str, Any]:
             fact.setdefault(column, []).extend(filter(None, [cell]))
         elif column in KEYS:
             fact[column] = cell
+        elif cell:
+            notes[f"ignored {shown(column)}"] += 1
     return fact

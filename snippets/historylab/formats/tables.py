@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any, NamedTuple
 
 from historylab.errors import HistoryLabError
@@ -84,6 +84,8 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> Header | N
             cells = next(csv.reader([row], delimiter=separator, skipinitialspace=True))
             columns = [folded(cell) for cell in cells]
             if is_header(columns):
+                while not columns[-1]:  # Sheets pad every row to the widest.
+                    columns.pop()
                 found.append(Header(separator, line, columns))
     return min(found, key=lambda header: header.line, default=None)
 
@@ -91,19 +93,24 @@ def find_header(text: str, is_header: Callable[[list[str]], bool]) -> Header | N
 def rows(text: str, header: Header, notes: Notes) -> Iterator[Row]:
     """The rows under the header, each as wide as the header."""
     lines = text.split("\n", header.line)
-    title = [line for line in lines[: header.line - 1] if line.strip(SEPARATORS + ' "')]
+    above, body = lines[: header.line], "".join(lines[header.line :])
+    title = [line for line in above[:-1] if line.strip(SEPARATORS + ' "')]
     notes["skipped lines above the header"] += sum(line[:4] != "sep=" for line in title)
-    body = lines[header.line] if len(lines) > header.line else ""
+    width = len(header.names)
     for line, cells in _cells(body, header):
-        if not any(cells):
-            continue
         if any("\n" in cell and header.separator in cell for cell in cells):
             _check_not_swallowed(line, cells, header, notes)
-        pairs = zip_longest(cells, header.names, fillvalue="")
+        if any(cells[width:]):
+            raise HistoryLabError(
+                f"line {line}: it has more cells than the header has names. "
+                f"Put quotes round a text that holds {shown(header.separator)}."
+            )
+        cells = (cells + [""] * width)[:width]
+        pairs = zip(cells, header.names, strict=True)
         if header.line and all(folded(cell[:50]) == name for cell, name in pairs):
             notes["skipped repeats of the header"] += 1
-        else:
-            yield line, _fitted(line, cells, header)
+        elif any(cells):
+            yield line, cells
 
 
 def _check_not_swallowed(line: int, cells: list[str], header: Header, notes: Notes) -> None:
@@ -115,18 +122,6 @@ def _check_not_swallowed(line: int, cells: list[str], header: Header, notes: Not
         if header.separator == "\t":
             raise HistoryLabError(f"{problem}. Save it as CSV, or remove that quote.")
         notes[problem] += any(role_of(cell) for one in lines[1:] for cell in one)
-
-
-def _fitted(line: int, cells: list[str], header: Header) -> list[str]:
-    width = len(header.names)
-    while width and not header.names[width - 1]:
-        width -= 1
-    if any(cells[width:]):
-        raise HistoryLabError(
-            f"line {line}: it has more cells than the header has names. "
-            f"Put quotes round a text that holds {shown(header.separator)}."
-        )
-    return (cells + [""] * len(header.names))[: len(header.names)]
 
 
 def _cells(body: str, header: Header, *, quoted: bool = True) -> list[Row]:
