@@ -86,6 +86,11 @@ def test_an_edited_message_is_still_a_branch(read):
         assert outline(read(log)) == [("assistant", "Ready."), ("user", "Book it")]
 
 
+def test_a_reply_that_is_written_before_its_request_is_still_the_newest(read):
+    log = lines(line("a", "u", "assistant", "Done."), line("u", None, "user", "Go"))
+    assert outline(read(log)) == [("user", "Go"), ("assistant", "Done.")]
+
+
 def test_the_persons_refusal_stays_a_failed_result(read):
     refused = result("a")[0] | {
         "content": "Rejected. the user said:\nNot on main",

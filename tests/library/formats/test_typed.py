@@ -190,3 +190,9 @@ def test_a_chat_whose_times_descend_is_turned_round(read, rows, day):
     text = "".join(f"\n{role},{said},{day}09:{minute}" for role, said, minute in cells)
     with pytest.warns(Notice, match="in order of time"):
         assert [one["content"] for one in read(f"role,content,time{text}")] == list("1234")
+
+
+def test_a_time_of_day_is_not_taken_to_come_before_a_date(read):
+    with pytest.warns(Notice, match="no clear date"):
+        messages = read("[2026-03-14 09:30] User: Hi\n[09:31] Bot: Hello: Ada")
+    assert [one["role"] for one in messages] == ["user", "assistant"]
