@@ -250,8 +250,8 @@ def _as_message(key: str, instructions: Any) -> dict[str, Any]:
 
 
 def _flat(chat: dict[str, Any]) -> dict[str, Any]:
-    attributes = fields(chat.get("attributes"))
-    return dict(attributes if SPAN[0] in attributes else chat)
+    attributes = chat.get("attributes")
+    return dict(attributes if isinstance(attributes, dict) and SPAN[0] in attributes else chat)
 
 
 def _listed(key: str, given: Any) -> list[Any]:
