@@ -18,8 +18,7 @@ from historylab import models, scenario
 from historylab.chat.history import Chat
 from historylab.cli.output import tell
 from historylab.errors import HistoryLabError, suggest
-from historylab.formats import INPUT_FORMATS, ManyChats, dump_facts, load_facts
-from historylab.formats.chats import load_with_facts
+from historylab.formats import INPUT_FORMATS, ManyChats, dump_facts, load_facts, load_with_facts
 from historylab.formats.fact_files import facts_from_json
 from historylab.formats.sources import name_of
 from historylab.models import ChatModel

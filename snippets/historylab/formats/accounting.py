@@ -12,11 +12,12 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from historylab.chat.objects import whole_characters
 from historylab.chat.parts import ATTACHMENTS, REASONING
-from historylab.formats import names, times
-from historylab.formats.json_files import HALF_EMOJI, Value
+from historylab.formats import names
+from historylab.formats.assembly import Placed
+from historylab.formats.json_files import Value
 from historylab.formats.names import folded, one_of, role_of
-from historylab.formats.saved import Placed
 from historylab.formats.sources import NESTING
 from historylab.shapes.common import Notes, shown
 
@@ -149,7 +150,7 @@ def _texts(data: Any) -> Iterator[str]:
             with suppress(ValueError, RecursionError):
                 one = json.loads(one)
         if isinstance(one, str):
-            yield HALF_EMOJI.sub("\ufffd", one).strip().casefold()
+            yield whole_characters(one).strip().casefold()
         elif isinstance(one, dict | list):
             waiting += one.values() if isinstance(one, dict) else one
 
@@ -213,5 +214,5 @@ def _counts_down(items: list[dict[str, Any]], key: str) -> bool:
     if len(items) < 2 or not all(key in item for item in items):
         return False
     texts = (str(item[key]) for item in items)
-    ranks = (float(text) if text.isdecimal() else times.order(text) for text in texts)
-    return all(a == b + 1 or a > b > times.EARLIEST for a, b in pairwise(ranks))
+    ranks = (float(text) if text.isdecimal() else names.order(text) for text in texts)
+    return all(a == b + 1 or a > b > names.EARLIEST for a, b in pairwise(ranks))

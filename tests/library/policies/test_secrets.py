@@ -129,9 +129,7 @@ def writing(text):
 
 @pytest.mark.parametrize("budget", [800, 2000, 3500])
 @pytest.mark.parametrize("name", ["hybrid", "lookup", "summary", "agent"])
-@pytest.mark.parametrize(
-    ("secret", "text"), list(long_secrets()), ids=["key", "token", "two lines"]
-)
+@pytest.mark.parametrize(("secret", "text"), long_secrets(), ids=["key", "token", "two lines"])
 def test_no_piece_of_a_secret_is_carried(secret, text, name, budget):
     chats = [[user("Hi"), assistant(), *typing(text), *small_talk(200)], reading(text) + STEPS * 2]
     for chat in chats + [writing(text)] * (len(secret) > 100):
