@@ -27,6 +27,7 @@ NESTING = objects.DEEPEST
 TOO_DEEP = f"it is nested more than {NESTING} levels deep. Flatten it."
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+MISREAD_UTF_8 = re.compile("Ã[\xa0-¿]|â€")  # Its accents and quotes, read as Windows-1252.
 COMPRESSED = (b"\x28\xb5\x2f\xfd", b"\x1f\x8b", b"\xfd7zXZ")  # Zstandard, gzip and xz.
 FENCED = re.compile(r"(\s*)```\w*[ ]*(\n.*?)(?:```\s*)?", re.DOTALL)
 EXPORT_NAME = re.compile(r"conversations(-\d+)?\.json", re.IGNORECASE)
@@ -82,14 +83,22 @@ def decoded(data: bytes, notes: Notes) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    if found is None or str(found).count("\0", 0, 4096) > 2:
+    is_western = found is not None and found.encoding == "cp1252"
+    text = str(found or "")
+    if found is None or text.count("\0", 0, 4096) > 2 or (is_western and _is_garbled(text)):
         raise HistoryLabError(
             "it is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
             "Save it as UTF-8."
         )
-    if found.encoding == "cp1252":
-        notes["files read as Windows-1252, which garbles other alphabets: save those as UTF-8"] += 1
-    return str(found)
+    notes["files read as Windows-1252, since they are not UTF-8: check their accents"] += is_western
+    return text
+
+
+def _is_garbled(text: str) -> bool:
+    """Almost any bytes pass for Windows-1252. But its accents mostly stand among plain letters."""
+    runs = re.findall(r"[^\0-\x7f]+", text)
+    in_long_runs = sum(len(run) for run in runs if len(set(run)) > 2)
+    return 2 * in_long_runs > sum(map(len, runs)) or bool(MISREAD_UTF_8.search(text))
 
 
 def _tidied(text: str) -> str:

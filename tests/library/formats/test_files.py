@@ -51,16 +51,47 @@ def test_short_and_odd_texts_are_not_taken_for_another_encoding(read, encoding):
             assert read(f"User: {text}{end}".encode(encoding))[0]["content"] == text
 
 
-@pytest.mark.parametrize("text", ["é", "€5", "It’s “fine” – ok", "Grüße", "ÉTÉ", "¿Qué? £5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "é",
+        "€5",
+        "It’s “fine” – ok",
+        "Grüße",
+        "ÉTÉ",
+        "¿Qué? £5",
+        "„Gruß“",
+        "AÇÃO",
+        "jäääär",
+        "Þú ert óþægur á því",
+    ],
+)
 def test_short_texts_in_windows_1252_are_not_taken_for_another_encoding(read, text):
     with pytest.warns(Notice, match="Windows-1252"):
         assert read(f"User: {text}".encode("cp1252"))[0]["content"] == text
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "gbk"])
-def test_another_alphabet_is_never_misread_in_silence(read, encoding):
-    with pytest.warns(Notice, match="garbles other alphabets: save those as UTF-8"):
-        read("User: Нет".encode(encoding))
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Нет", "cp1251"),
+        ("Мой заказ ORD-4472, и я его жду", "koi8-r"),
+        ("Γεια σου, η παραγγελία μου", "cp1253"),
+        ("שלום מה שלומך", "cp1255"),
+        ("مرحبا كيف حالك", "cp1256"),
+        ("北京", "gbk"),
+        ("こんにちは、注文は ORD-4472 です", "shift_jis"),
+        ("你好，我的訂單是", "big5"),
+        ("안녕하세요", "euc-kr"),
+    ],
+)
+def test_another_alphabet_is_refused(refusal, text, encoding):
+    assert "Save it as UTF-8" in refusal(f"User: {text}\nAssistant: Hello".encode(encoding))
+
+
+@pytest.mark.parametrize("text", ["Zürich", "It’s late", "Привет", "你好"])
+def test_utf_8_with_a_broken_byte_is_refused(refusal, text):
+    assert "Save it as UTF-8" in refusal(f"User: {text}\nAssistant: caf".encode() + b"\xe9!")
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])

@@ -112,12 +112,12 @@ def long_secrets():
     lines = ["".join(chance.choices(string.ascii_letters + "0123456789", k=64)) for _ in range(25)]
     key = "\n".join(["-----BEGIN RSA PRIVATE KEY-----", *lines, "-----END RSA PRIVATE KEY-----"])
     token = f"eyJ{lines[0]}.{''.join(lines[1:-1])}.{lines[-1]}"
-    yield "".join(lines), f"Here is my deploy key:\n{key}"
-    yield "".join(lines), f"Here is my deploy key: {token}"
-    yield (
-        "correcthorsebattery",
-        f"{'The deploy key is ready. ' * 20}\npassword:\ncorrecthorsebattery",
-    )
+    password = "correcthorsebattery"
+    return [
+        ("".join(lines), f"Here is my deploy key:\n{key}"),
+        ("".join(lines), f"Here is my deploy key: {token}"),
+        (password, "The deploy key is ready. " * 20 + f"password:\n{password}"),
+    ]
 
 
 def writing(text):
