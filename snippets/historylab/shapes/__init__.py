@@ -8,9 +8,9 @@ from historylab.chat.messages import is_plain
 from historylab.errors import HistoryLabError
 from historylab.shapes import anthropic, common, completions, langchain, pydantic_ai, responses
 from historylab.shapes.anthropic import from_anthropic, to_anthropic
+from historylab.shapes.common import Shape
 from historylab.shapes.completions import alternate
 from historylab.shapes.langchain import from_langchain, to_langchain
-from historylab.shapes.shape import Shape
 
 __all__ = ["alternate", "from_anthropic", "from_langchain", "to_anthropic", "to_langchain"]
 
@@ -22,7 +22,38 @@ PLAIN = "a plain dict"  # It has a role, and nothing that only one shape has.
 TYPED = "an item"  # It has only a type, which will do among the items of the Responses API.
 
 
-def kind_of(item: Any) -> str:
+def is_claudes(item: Any) -> bool:
+    """Whether the item has Anthropic's shape, or names a Claude model."""
+    if is_plain(item):
+        return False
+    reply = getattr(item, "response_metadata", None) or objects.fields(item)  # First, LangChain's.
+    model = " ".join(str(reply.get(key)) for key in ("model", "model_name", "model_id"))
+    return anthropic.claims(item) or "claude" in model.lower()
+
+
+def shape_of(items: Sequence[Any], start: int, firsts: dict[str, int]) -> Shape:
+    """The one shape of a list. `firsts` holds the first place of each kind up to `start`."""
+    for place in range(start, len(items)):
+        try:
+            firsts.setdefault(_kind(items[place]), place)
+        except HistoryLabError as error:
+            raise HistoryLabError(f"Message {place + 1}: {error}") from None
+    named = [kind for kind in firsts if kind in SHAPES]
+    shape = SHAPES[named[0]] if named else completions.SHAPE
+    if TYPED in firsts and shape is not responses.SHAPE:
+        raise HistoryLabError(f"Message {firsts[TYPED] + 1}: {_unknown(items[firsts[TYPED]])}")
+    if not shape.takes_dicts:
+        named = list(firsts)
+    if len(named) > 1:
+        first, second = named[:2]
+        raise HistoryLabError(
+            f"Message {firsts[second] + 1}: its shape ({second}) is not that of message "
+            f"{firsts[first] + 1} ({first}). Give a list in one shape."
+        )
+    return shape
+
+
+def _kind(item: Any) -> str:
     """The name of the item's shape, or else PLAIN or TYPED."""
     if is_plain(item) and "role" in item:
         return PLAIN
@@ -33,35 +64,11 @@ def kind_of(item: Any) -> str:
                     f"it is a saved {name} message. Load it with {name}, and give the objects."
                 )
             return name
-    if not objects.fields(item).keys() & {"role", "type"}:
-        raise HistoryLabError(_unknown(item))
-    return PLAIN if "role" in objects.fields(item) else TYPED
-
-
-def is_claudes(item: Any) -> bool:
-    """Whether the item has Anthropic's shape, or names a Claude model."""
-    if is_plain(item):
-        return False
-    reply = getattr(item, "response_metadata", None) or objects.fields(item)  # First, LangChain's.
-    model = " ".join(str(reply.get(key)) for key in ("model", "model_name", "model_id"))
-    return anthropic.claims(item) or "claude" in model.lower()
-
-
-def shape_of(items: Sequence[Any], firsts: dict[str, int]) -> Shape:
-    """The one shape of a list, given the place of its first item of each kind."""
-    named = [kind for kind in firsts if kind in SHAPES]
-    shape = SHAPES[named[0]] if named else completions.SHAPE
-    if not shape.takes_dicts:
-        named = [kind for kind in firsts if kind != TYPED]
-    if len(named) > 1:
-        first, second = named[:2]
-        raise HistoryLabError(
-            f"Message {firsts[second] + 1}: its shape ({second}) is not that of message "
-            f"{firsts[first] + 1} ({first}). Give a list in one shape."
-        )
-    if TYPED in firsts and shape is not responses.SHAPE:
-        raise HistoryLabError(f"Message {firsts[TYPED] + 1}: {_unknown(items[firsts[TYPED]])}")
-    return shape
+    if "role" in objects.fields(item):
+        return PLAIN
+    if "type" in objects.fields(item):
+        return TYPED
+    raise HistoryLabError(_unknown(item))
 
 
 def _unknown(item: Any) -> str:

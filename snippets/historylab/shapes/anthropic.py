@@ -14,10 +14,9 @@ from historylab.chat.vendor_rules import within_cache_limit
 from historylab.context.finished import Context
 from historylab.errors import HistoryLabError
 from historylab.shapes import common
-from historylab.shapes.common import Notes, Outgoing, field, rest
+from historylab.shapes.common import Edit, Notes, Outgoing, Shape, field, rest
 from historylab.shapes.completions import SYSTEM_KEYS, code_caller, portable
 from historylab.shapes.request import with_marks
-from historylab.shapes.shape import Edit, Shape
 
 BLOCKS = ("tool_use", "tool_result", "image", "document", "server_tool_use", "mcp_tool_use")
 

@@ -15,8 +15,7 @@ from historylab.chat.messages import (
 from historylab.chat.parts import Part, goes_back, marked_off, text_part
 from historylab.errors import HistoryLabError
 from historylab.shapes import common
-from historylab.shapes.common import Outgoing, field
-from historylab.shapes.shape import Shape
+from historylab.shapes.common import Outgoing, Shape, field
 
 KEYS = ("role", "content", "name", "tool_call_id", "is_error", "function_call", "refusal", "audio")
 SYSTEM_KEYS = ("clear_at", "output_config")  # Of Anthropic's system messages.

@@ -9,9 +9,8 @@ from historylab.chat.messages import Message
 from historylab.chat.parts import CALLS, Part, goes_back
 from historylab.errors import HistoryLabError, suggest
 from historylab.shapes import common
-from historylab.shapes.common import Notes, Outgoing, field, rest
+from historylab.shapes.common import Edit, Notes, Outgoing, Shape, field, rest
 from historylab.shapes.completions import portable
-from historylab.shapes.shape import Edit, Shape
 
 if TYPE_CHECKING:
     from langchain_core.messages import BaseMessage

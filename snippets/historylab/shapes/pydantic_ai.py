@@ -9,9 +9,8 @@ from historylab.chat.blocks import loaded_tools
 from historylab.chat.messages import Message, time
 from historylab.chat.parts import ATTACHMENTS, Part, marked_off, text_part
 from historylab.shapes import common
-from historylab.shapes.common import Notes, field, rest
+from historylab.shapes.common import Edit, Notes, Shape, field, rest
 from historylab.shapes.completions import portable
-from historylab.shapes.shape import Edit, Shape
 
 # What a part holds for the app or the framework, and not for the model.
 NOT_SENT = (

@@ -76,6 +76,22 @@ def check_mark(api: object) -> None:
         raise HistoryLabError(f"Unknown mark {api!r}. {suggest(str(api), MARKS)}")
 
 
+def unmarked(data: Any) -> Any:
+    """The data without cache marks. Apps move them at each request, and it is the same chat."""
+    if isinstance(data, list):
+        return [unmarked(one) for one in data]
+    if not isinstance(data, dict):
+        return data
+    bare = dict(data)
+    bare.pop("prompt_cache_breakpoint", None)
+    match bare:
+        case {"cache_control": {"type": "ephemeral"} | None}:
+            del bare["cache_control"]
+    for key in bare.keys() & {"content", "additional_kwargs"}:
+        bare[key] = unmarked(bare[key])
+    return bare
+
+
 def with_marks(items: list[Any], ends: Iterable[int], api: str) -> list[Any]:
     """The items with a mark before each of these places, on the nearest that can take one."""
     sent = list(items)

@@ -11,9 +11,8 @@ from historylab.chat.messages import OUR_KEYS, Message
 from historylab.chat.parts import Part, text_part
 from historylab.errors import HistoryLabError
 from historylab.shapes import common
-from historylab.shapes.common import Notes, field, rest
+from historylab.shapes.common import Edit, Notes, Shape, field, rest
 from historylab.shapes.completions import portable
-from historylab.shapes.shape import Edit, Shape
 
 PARTS = ("input_text", "output_text", "input_image", "input_file")
 # The app's own tools, and where each keeps its arguments. Their outputs are plain text.
