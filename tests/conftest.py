@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from historylab.models.files import ask_for_reply_cache
+from historylab.models.base import ask_for_reply_cache
 from sitebuild.runner import Job, Runner
 
 ROOT = Path(__file__).parent.parent

@@ -12,7 +12,7 @@ import psutil
 from benchmarks import results
 from benchmarks.source_code import source_hash
 from historylab.errors import HistoryLabError
-from historylab.models.files import ask_for_reply_cache
+from historylab.models.base import ask_for_reply_cache
 
 PACKAGES = (
     *("bm25s", "langchain", "langchain-core", "llama-index-core", "pydantic-ai-harness"),

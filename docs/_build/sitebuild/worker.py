@@ -166,7 +166,7 @@ if __name__ == "__main__":
         batches.setdefault(job.folder if job.is_figure else job, []).append(job)
     with suppress(Exception), redirect_stdout(sys.stderr):
         if MODELS:
-            import_module("historylab.models.files").ask_for_reply_cache()
+            import_module("historylab.models.base").ask_for_reply_cache()
         import_module("historylab.tokens.encodings").load()
     if any(job.kind == "chart" for job in jobs):
         import_module("matplotlib.figure")

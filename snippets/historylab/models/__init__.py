@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, overload
 
 from historylab.chat.turn import Turn
-from historylab.models.base import ChatModel
-from historylab.models.embedding import MiniLM
-from historylab.models.endpoint import Endpoint
-from historylab.models.files import require_models_on
+from historylab.models.base import ChatModel, require_models_on, require_packages
+from historylab.models.embedding import MINILM, embed
 from historylab.models.local import LocalModel
 from historylab.models.summarizing import Appender, Rewriter
 
@@ -18,7 +17,8 @@ __all__ = ["ChatModel", "chat_model", "minilm", "summarizer"]
 def minilm() -> Callable[[Sequence[str]], list[list[float]]]:
     """The MiniLM embedder: `(texts) -> vectors`, each of 384 numbers and length 1."""
     require_models_on()
-    return MiniLM()
+    require_packages("numpy", "onnxruntime", "tokenizers")
+    return partial(embed, MINILM.chosen_folder())
 
 
 @overload
@@ -39,6 +39,9 @@ def chat_model(endpoint: str | None = None, name: str | None = None) -> ChatMode
     url = endpoint or os.environ.get("OPENAI_BASE_URL") or "local"
     if url == "local":
         return LocalModel(name)
+    require_packages("openai")
+    from historylab.models.endpoint import Endpoint
+
     return Endpoint(url, name or os.environ.get("HISTORYLAB_MODEL_NAME"))
 
 

@@ -7,16 +7,11 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+import openai
+
 from historylab.errors import HistoryLabError
-from historylab.models.base import (
-    MAX_TOKENS,
-    ChatModel,
-    NoRoomToReply,
-    Prompt,
-    Reply,
-    checked_prompts,
-)
-from historylab.models.files import one_line, require_packages
+from historylab.models import base
+from historylab.models.base import MAX_TOKENS, ChatModel, NoRoomToReply, Prompt, Reply, one_line
 from historylab.tokens.encodings import within
 
 TRIES = 3
@@ -32,7 +27,6 @@ class Endpoint(ChatModel):
     """A model behind an address that the user named."""
 
     def __init__(self, url: str, name: str | None) -> None:
-        require_packages("openai")
         self._host = _host(url)
         if not name:
             raise HistoryLabError(
@@ -46,43 +40,34 @@ class Endpoint(ChatModel):
 
     def answer(self, messages: Prompt, max_tokens: int = MAX_TOKENS) -> Reply:
         """The reply, and whether `max_tokens` ended it early."""
-        import openai
-
-        [ready] = checked_prompts([messages], max_tokens)
+        [ready] = base.checked_prompts([messages], max_tokens)
         try:
-            return self._read(self._within_deadline(ready, max_tokens), max_tokens)
+            # The client's time-out starts again at every byte, so a server that drips needs ours.
+            with self._client() as client:
+                complete = partial(self._complete, client, ready, max_tokens)
+                return self._read(within(TRIES * self._timeout, complete), max_tokens)
         except (openai.OpenAIError, TimeoutError, ValueError) as error:  # ValueError: not JSON.
             raise HistoryLabError(self._says(self._explain(error))) from error
 
-    def _client(self) -> Any:
+    def _client(self) -> openai.OpenAI:
         """The client adds what the environment holds for OpenAI, so for others that is undone."""
-        import openai
-
         key = os.environ.get(self._key_name) or "none"  # The client refuses to start without one.
-        new = partial(
-            openai.OpenAI,
+        headers: dict[str, Any] = {}
+        if self._key_name != OPENAIS_KEY:
+            custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+            for line in ["OpenAI-Organization", "OpenAI-Project", *custom]:
+                headers[line.split(":")[0].strip()] = openai.Omit()
+            headers["Authorization"] = f"Bearer {key}"
+        return openai.OpenAI(
             base_url=self._url,
             api_key=key,
             timeout=self._timeout,
             max_retries=TRIES - 1,
+            default_headers=headers,
         )
-        if self._key_name == OPENAIS_KEY:
-            return new()
-        lines = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
-        names = ["OpenAI-Organization", "OpenAI-Project", *(line.split(":")[0] for line in lines)]
-        omitted: dict[str, Any] = {name.strip(): openai.Omit() for name in names}
-        return new(default_headers=omitted | {"Authorization": f"Bearer {key}"})
-
-    def _within_deadline(self, messages: Prompt, max_tokens: int) -> Any:
-        """The client's time-out starts again at every byte, so a server that drips needs ours."""
-        with self._client() as client:
-            complete = partial(self._complete, client, messages, max_tokens)
-            return within(TRIES * self._timeout, complete)
 
     def _complete(self, client: Any, messages: Prompt, max_tokens: int) -> Any:
         """Most servers know only `max_tokens`. OpenAI's reasoning models refuse that name."""
-        import openai
-
         send = partial(client.chat.completions.create, model=self.name, messages=messages)
         try:
             return send(**{self._limit_field: max_tokens})
@@ -116,8 +101,6 @@ class Endpoint(ChatModel):
 
     def _explain(self, error: Exception) -> str:
         """What went wrong once the client had used up its retries, and what to do."""
-        import openai
-
         if isinstance(error, openai.APITimeoutError | TimeoutError):
             return f"did not answer in {self._timeout:g} s. Try again, or raise HISTORYLAB_TIMEOUT."
         if isinstance(error, openai.APIStatusError):

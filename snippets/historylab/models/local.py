@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import takewhile
@@ -13,15 +14,15 @@ from typing import Any
 
 from historylab.chat.messages import INSTRUCTION_ROLES, RESULT_ROLES, Message, attachments, text
 from historylab.chat.objects import whole_characters
-from historylab.errors import HistoryLabError, ModelUnavailable
-from historylab.models import convert
-from historylab.models.base import MAX_TOKENS, ChatModel, Prompt, Reply, checked_prompts
-from historylab.models.files import Source, cache_dir, one_line, require_packages
+from historylab.errors import HistoryLabError
+from historylab.models import base
+from historylab.models.base import MAX_TOKENS, ChatModel, Prompt, Reply, Source, explained
 
 SMOLLM = Source(
     "HuggingFaceTB/SmolLM2-360M-Instruct",
     "a10cc1512eabd3dde888204e902eca88bddb4951",
     "HISTORYLAB_MODEL_FOLDER",
+    ("config.json", "tokenizer.json", "model.safetensors"),
 )
 WINDOW = 8192
 BATCH_TOKENS = 1024  # Each token holds about 0.5 MB until its batch ends.
@@ -37,8 +38,8 @@ class LocalModel(ChatModel):
     """The pinned model, or a copy in a folder. It loads for the first reply that is not cached."""
 
     def __init__(self, folder: str | None = None) -> None:
-        require_packages("ctranslate2", "diskcache", "numpy", "tokenizers")
-        self._folder = Path(folder).expanduser() if folder else SMOLLM.chosen_folder()
+        base.require_packages("ctranslate2", "diskcache", "numpy", "tokenizers")
+        self._folder = SMOLLM.chosen_folder(folder)
         if self._folder:
             self.name, self._revision = self._folder.resolve().name, _fingerprint(self._folder)
         else:
@@ -66,21 +67,18 @@ class LocalModel(ChatModel):
         self, prompts: Sequence[Prompt], max_tokens: int, start: str, timed: bool = False
     ) -> list[Reply]:
         """Replies from the cache where it has them, and from the model where it has not."""
-        chats = [as_turns(prompt) for prompt in checked_prompts(prompts, max_tokens)]
+        chats = [as_turns(prompt) for prompt in base.checked_prompts(prompts, max_tokens)]
         keys = [_digest(self._revision, chat, max_tokens, start) for chat in chats]
-        known, missing = {}, {}
+        missing = {}
         with _reply_cache() as stored:
             for key, chat in zip(keys, chats, strict=True):
-                if key in stored:
-                    known[key] = Reply(*json.loads(stored[key]))
-                if key not in known or (timed and known[key].seconds is None):
+                if key not in stored or (timed and Reply(*json.loads(stored[key])).seconds is None):
                     missing[key] = self._tokens(chat, max_tokens, start)
             for batch in batches(missing, max_tokens):
                 fresh = self._generate([missing[key] for key in batch], max_tokens, start)
                 for key, reply in zip(batch, fresh, strict=True):
-                    known[key] = reply
                     stored[key] = json.dumps(reply)
-        return [known[key] for key in keys]
+            return [Reply(*json.loads(stored[key])) for key in keys]
 
     def _tokens(self, chat: Turns, max_tokens: int, start: str) -> list[str]:
         """The model's input, up to where its reply goes on. Only this method writes a marker."""
@@ -119,17 +117,33 @@ class LocalModel(ChatModel):
 
     def _files(self) -> Path:
         """The converted model's folder, made on first use."""
-        target = cache_dir() / "models" / self._revision
+        target = base.cache_dir() / "models" / self._revision
         if not target.exists():
-            source, *_ = [SMOLLM.file(name, self._folder).parent for name in convert.FILES]
-            try:
-                convert.write_once(target, lambda folder: convert.convert(source, folder))
-            except OSError as error:
-                raise ModelUnavailable(
-                    f"Could not write the model to {target.parent} ({one_line(error)}). "
-                    "Set HISTORYLAB_CACHE to a folder with 1.5 GB free."
-                ) from error
+            from historylab.models.convert import convert
+
+            source = SMOLLM.fetch(self._folder)
+            advice = "Set HISTORYLAB_CACHE to a folder with 1.5 GB free."
+            with explained(f"Could not write the model to {target.parent}", advice, OSError):
+                write_once(target, partial(convert, source))
         return target
+
+
+def write_once(target: Path, write: Callable[[Path], None]) -> None:
+    """Have `write` fill a folder that appears whole or not at all, however many processes ask."""
+    from filelock import FileLock
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f"{target.name}.partial")
+    with FileLock(target.with_name(f"{target.name}.lock")):
+        if target.exists():
+            return
+        shutil.rmtree(partial, ignore_errors=True)  # Left by a process that was killed.
+        try:
+            partial.mkdir()
+            write(partial)
+            partial.rename(target)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
 
 
 def as_turns(prompt: list[Message]) -> Turns:
@@ -170,7 +184,8 @@ def batches(prompts: dict[str, list[str]], max_tokens: int) -> Iterator[list[str
 
 def _fingerprint(folder: Path) -> str:
     """Stands in for a revision: it changes when one of the folder's files does."""
-    files = [SMOLLM.file(name, folder).resolve() for name in convert.FILES]
+    source = SMOLLM.fetch(folder)
+    files = [(source / name).resolve() for name in SMOLLM.files]
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return _digest(stamps)[:40]
 
@@ -197,7 +212,7 @@ def _reply_cache() -> Iterator[Any]:
             yield stored
     except (OSError, sqlite3.Error) as error:
         raise HistoryLabError(
-            f"Cannot use the reply cache in {folder} ({one_line(error)}). "
+            f"Cannot use the reply cache in {folder} ({base.one_line(error)}). "
             "Delete it, or set HISTORYLAB_REPLY_CACHE to another folder."
         ) from error
 
@@ -206,10 +221,8 @@ def _reply_cache() -> Iterator[Any]:
 def _tokenizer(folder: Path) -> Any:
     from tokenizers import Tokenizer
 
-    try:
+    with explained("Could not load the model", f"Delete {folder} and run again."):
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    except Exception as error:  # The library raises a plain Exception.
-        raise _damaged(folder, error) from error
     tokenizer.encode_special_tokens = True  # Markers in a user's text stay text.
     return tokenizer
 
@@ -220,13 +233,5 @@ def _generator(folder: Path) -> Any:
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     import ctranslate2
 
-    try:
+    with explained("Could not load the model", f"Delete {folder} and run again."):
         return ctranslate2.Generator(str(folder), compute_type="float32")
-    except (RuntimeError, ValueError) as error:
-        raise _damaged(folder, error) from error
-
-
-def _damaged(folder: Path, error: Exception) -> ModelUnavailable:
-    return ModelUnavailable(
-        f"Could not load the model ({one_line(error)}). Delete {folder} and run again."
-    )

@@ -22,4 +22,4 @@ def plain_environment(monkeypatch, tmp_path):
 @pytest.fixture
 def extra(monkeypatch):
     """Lets a model be made, though not run, where the extra is not installed."""
-    monkeypatch.setattr("historylab.models.files.find_spec", lambda name: name)
+    monkeypatch.setattr("historylab.models.base.find_spec", lambda name: name)

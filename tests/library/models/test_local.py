@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from historylab import HistoryLabError
-from historylab.models import chat_model, convert, local
-from historylab.models.base import Reply
-from historylab.models.files import ask_for_reply_cache
+from historylab.models import chat_model, local
+from historylab.models.base import Reply, ask_for_reply_cache
 
 
 def ask(text):
@@ -36,7 +35,7 @@ def test_only_new_prompts_are_generated_and_each_once(runs):
 
 
 def test_settings_and_revision_are_part_of_the_key(runs, tmp_path):
-    for name in convert.FILES:
+    for name in local.SMOLLM.files:
         (tmp_path / name).write_bytes(b"1")
     chat_model().reply(ask("a"), 5)
     chat_model().reply(ask("a"), 6)
@@ -128,7 +127,7 @@ def test_an_interrupted_conversion_leaves_nothing(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        convert.write_once(tmp_path / "model", interrupted)
+        local.write_once(tmp_path / "model", interrupted)
     assert not [path for path in tmp_path.iterdir() if path.suffix != ".lock"]
 
 
@@ -141,6 +140,6 @@ def test_racing_conversions_write_once_and_clear_a_killed_one(tmp_path):
         (folder / "whole").touch()
 
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(convert.write_once, [tmp_path / "model"] * 4, [write] * 4))
+        list(pool.map(local.write_once, [tmp_path / "model"] * 4, [write] * 4))
     assert len(writes) == 1
     assert [path.name for path in (tmp_path / "model").iterdir()] == ["whole"]

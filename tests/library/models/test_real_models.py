@@ -6,7 +6,7 @@ import pytest
 
 from historylab import Chat, HistoryLabError
 from historylab.errors import ModelUnavailable
-from historylab.models import chat_model, convert, local, minilm, summarizer
+from historylab.models import chat_model, local, minilm, summarizer
 
 pytestmark = pytest.mark.models
 
@@ -43,7 +43,7 @@ def test_a_failed_download_says_what_to_do(monkeypatch, tmp_path):
 
 def test_a_damaged_folder_leaves_no_model(monkeypatch, tmp_path):
     monkeypatch.setenv("HISTORYLAB_CACHE", str(tmp_path))
-    for name in convert.FILES:
+    for name in local.SMOLLM.files:
         (tmp_path / name).write_bytes(b"{")
     with pytest.raises(ModelUnavailable, match="fresh copy"):
         chat_model(name=str(tmp_path)).reply(ask("Hello"))
