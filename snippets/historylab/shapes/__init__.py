@@ -27,8 +27,8 @@ def is_claudes(item: Any) -> bool:
     if is_plain(item):
         return False
     reply = getattr(item, "response_metadata", None) or objects.fields(item)  # First, LangChain's.
-    model = " ".join(str(reply.get(key)) for key in ("model", "model_name", "model_id"))
-    return anthropic.claims(item) or "claude" in model.lower()
+    names = [reply.get("model"), reply.get("model_name"), reply.get("model_id")]
+    return anthropic.claims(item) or "claude" in str(names).lower()
 
 
 def shape_of(items: Sequence[Any], start: int, firsts: dict[str, int]) -> Shape:

@@ -230,8 +230,11 @@ def rest(data: Part, *read: str) -> Part:
 def has_part(data: Part, *kinds: str) -> bool:
     """Whether the content has a part of one of these types."""
     content = data.get("content")
-    parts = content if isinstance(content, list) else ()
-    return any(objects.fields(part).get("type") in kinds for part in parts)
+    if isinstance(content, list):
+        for part in content:
+            if objects.fields(part).get("type") in kinds:
+                return True
+    return False
 
 
 def call(call_id: str | None, name: str, arguments: object) -> Part:

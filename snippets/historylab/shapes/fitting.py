@@ -103,10 +103,13 @@ class Fitter:
             self._seen.append(item.copy())
             return [item.copy()]
         try:
-            found = self._shape.read(unmarked(objects.as_data(item)))
+            data = unmarked(objects.as_data(item))
+            found = self._shape.read(data)
         except HistoryLabError as error:
             raise _at(place, error) from None
-        self._seen.append(unmarked(objects.snapshot(item)))
+        if data != item:  # It may hold a client's objects, which equal only their own kind.
+            data = unmarked(objects.snapshot(item))
+        self._seen.append(data)
         return found
 
     def _store(self, fresh: list[_Piece]) -> None:

@@ -87,8 +87,9 @@ def unmarked(data: Any) -> Any:
     match bare:
         case {"cache_control": {"type": "ephemeral"} | None}:
             del bare["cache_control"]
-    for key in bare.keys() & {"content", "additional_kwargs"}:
-        bare[key] = unmarked(bare[key])
+    for key in ("content", "additional_kwargs"):
+        if key in bare:
+            bare[key] = unmarked(bare[key])
     return bare
 
 
