@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeGuard
 from historylab.chat import objects, parts
 from historylab.chat.parts import Part
 from historylab.chat.parts import goes_back as goes_back
+from historylab.chat.text import whole_characters
 from historylab.errors import HistoryLabError, suggest
 
 Message = dict[str, Any]
@@ -101,8 +102,8 @@ def copy(message: Message) -> Message:
 def sendable(message: Message) -> Message:
     """A copy without what an API would refuse."""
     if is_plain(message):
-        return message | {"content": objects.whole_characters(message["content"])}
-    return copy(objects.mapped(outgoing(message), objects.whole_characters))
+        return message | {"content": whole_characters(message["content"])}
+    return copy(objects.mapped(outgoing(message), whole_characters))
 
 
 def outgoing(message: Message) -> Message:

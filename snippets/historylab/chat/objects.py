@@ -1,7 +1,6 @@
 """Read and copy other libraries' data, be it dicts, Pydantic models or dataclasses."""
 
 import dataclasses
-import re
 from collections.abc import Callable
 from copy import copy
 from typing import Any
@@ -11,7 +10,6 @@ from historylab.errors import HistoryLabError
 # What a client's messages hold for the app alone. It can be anything, of any size.
 NEVER_SENT = ("artifact", "response_metadata", "usage_metadata", "parsed", "parsed_arguments")
 DEEPEST = 100  # Levels of nesting. Every step after `as_data` can then recurse freely.
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def fields(value: Any) -> dict[str, Any]:
@@ -68,14 +66,6 @@ def snapshot(value: Any) -> Any:
     return twin
 
 
-def is_same(one: Any, other: Any) -> bool:
-    """Whether they are equal. Arrays and tables, which refuse to say, count as different."""
-    try:
-        return bool(one == other)
-    except ValueError:
-        return False
-
-
 def mapped(value: Any, change: Callable[[str], str]) -> Any:
     """The value with each text in it changed. What holds no change is the very same object."""
     if isinstance(value, str):
@@ -86,10 +76,3 @@ def mapped(value: Any, change: Callable[[str], str]) -> Any:
     named = fields(value).items()
     changes = {key: new for key, old in named if (new := mapped(old, change)) is not old}
     return replaced(value, **changes) if changes else value
-
-
-def whole_characters(text: str) -> str:
-    """Cutting text in JavaScript can leave half of an emoji, which no client can send."""
-    if text.isascii() or not _SURROGATE.search(text):
-        return text
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -18,6 +18,7 @@ PLACEHOLDER = 80  # Characters. Leaving out less than a placeholder takes would 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 # "1,500" holds neither "1" nor "500", and "42.50" neither "42" nor "50". "42.00" does hold "42".
 _INSIDE_NUMBER = re.compile(r"(?<=\d)(?:,\d{3}\b|\.0*[1-9])|(?<=\d,)\d{3}\b|(?<=\d\.)\d")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _APOSTROPHES = str.maketrans("‘’", "''")
 _ESCAPE = r'\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])'
 _JSON_ESCAPES = re.compile(f"{_ESCAPE}(?:{_ESCAPE})*")  # With a plain "+", it seeks far slower.
@@ -117,3 +118,10 @@ def clip(text: str, keep: int, what: str) -> str:
     tail = whole_words(text[: -keep // 2 - 2 : -1])[::-1]
     placeholder = f"[Cleared: {len(text) - len(head) - len(tail)} characters of {what}]"
     return "\n".join(filter(None, [head, placeholder, tail]))
+
+
+def whole_characters(text: str) -> str:
+    """Cutting text in JavaScript can leave half of an emoji, which no client can send."""
+    if text.isascii() or not _SURROGATE.search(text):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -12,8 +12,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from historylab.chat.objects import whole_characters
 from historylab.chat.parts import ATTACHMENTS, REASONING
+from historylab.chat.text import whole_characters
 from historylab.formats import names
 from historylab.formats.assembly import Placed
 from historylab.formats.json_files import Value

@@ -6,7 +6,8 @@ from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
 
 from historylab.chat.history import Chat
-from historylab.chat.objects import fields, whole_characters
+from historylab.chat.objects import fields
+from historylab.chat.text import whole_characters
 from historylab.errors import HistoryLabError
 from historylab.formats import (
     accounting,

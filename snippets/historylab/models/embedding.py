@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from historylab.chat.objects import whole_characters
+from historylab.chat.text import whole_characters
 from historylab.models.base import Source, explained
 
 MINILM = Source(

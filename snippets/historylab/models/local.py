@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from historylab.chat.messages import INSTRUCTION_ROLES, RESULT_ROLES, Message, attachments, text
-from historylab.chat.objects import whole_characters
+from historylab.chat.text import whole_characters
 from historylab.errors import HistoryLabError
 from historylab.models import base
 from historylab.models.base import MAX_TOKENS, ChatModel, Prompt, Reply, Source, explained

@@ -199,7 +199,8 @@ class Policy(ABC):
         chat, step = draft.chat, self._require_request(draft)
         if not self.shortens:
             draft.require(step)
-        require_lasting(draft, bool(self.budget), opens_on_task=self.shortens)
+        if chat.compaction or chat.lasting:
+            require_lasting(draft, bool(self.budget), opens_on_task=self.shortens)
         if self.shortens:  # It can clip a huge step, so the step must not push out what lasts.
             draft.require(step)
         if chat.is_claudes and self.fills_budget and draft.is_too_long():

@@ -8,8 +8,7 @@ from functools import cached_property
 from historylab.chat import messages
 from historylab.chat.history import Chat, NewMessage
 from historylab.chat.messages import INSTRUCTION_ROLES, RESULT_ROLES, Message
-from historylab.chat.objects import whole_characters
-from historylab.chat.text import holds, normal, whole_words
+from historylab.chat.text import holds, normal, whole_characters, whole_words
 from historylab.chat.turn import Turn, as_turn
 from historylab.context.entry import Fate
 from historylab.context.finished import Context

@@ -8,6 +8,7 @@ from historylab.chat import messages, objects
 from historylab.chat.blocks import within_cache_limit
 from historylab.chat.history import Chat
 from historylab.chat.messages import OUR_KEYS, RESULT_ROLES, Message, checked, is_plain
+from historylab.chat.text import whole_characters
 from historylab.context.finished import Context
 from historylab.errors import HistoryLabError
 from historylab.shapes import common, completions, is_claudes, pydantic_ai, responses, shape_of
@@ -223,7 +224,7 @@ def _goes_with(piece: _Piece, run: list[_Piece]) -> bool:
 
 def _mend(item: Any) -> Any:
     """The item itself, or a copy if it holds our own keys or what an API would refuse."""
-    item = objects.mapped(item, objects.whole_characters)
+    item = objects.mapped(item, whole_characters)
     data = objects.fields(item)
     if "role" in data and "additional_kwargs" not in data:
         # A client's reply has many fields that are not set, which do no harm.

@@ -14,23 +14,35 @@ class Hybrid(hl.Policy):
     def choose(self, draft: hl.Draft) -> None:
         if draft.keep_all():
             return
-        cache = self.options.cache
-        surplus = max(0, draft.room - AMPLE) / draft.budget  # A share.
-        draft.layout = hl.Layout(cache=cache)
-        self.standing.add_to(draft, share=0.25 if cache else 0.5)
+        if self.options.cache:
+            self.choose_for_a_cache(draft)
+            return
+        surplus = max(0, draft.room - AMPLE) / draft.budget
+        self.standing.add_to(draft, share=0.5)  # What the person said.
         if not self.search.needs_the_room(draft):
             draft.keep_last_exchange(share=0.75)
-        self.recent.add_to(draft, share=0.4 if cache else max(0.1, surplus / 2))
+        self.recent.add_to(draft, share=max(0.1, surplus / 2))
+        self.pins.add_to(draft, share=0.2)  # Ids and addresses.
+        self.summary.add_to(draft, share=0.05, lag=0.2)
+        self.standing.add_later_words(draft)  # Or the summary could give an old rule alone.
+        self.search.add_to(draft)
+        # Whatever room is left goes to more pins, statements and recent turns.
+        self.pins.add_to(draft)
+        self.standing.add_to(draft)
+        draft.keep_recent()
+
+    def choose_for_a_cache(self, draft: hl.Draft) -> None:
+        """A cache holds recent turns, and not what is quoted. So keep more, and quote less."""
+        draft.layout = hl.Layout(cache=True)
+        self.standing.add_to(draft, share=0.25)
+        if not self.search.needs_the_room(draft):
+            draft.keep_last_exchange(share=0.75)
+        self.recent.add_to(draft, share=0.4)
         self.pins.add_to(draft, share=0.2)
         self.summary.add_to(draft, share=0.05, lag=0.2)
         self.standing.add_later_words(draft)
-        if cache:  # What is quoted is paid for in full each time, so it does not fill the room.
-            draft.quote_at_most(share=0.45)
+        draft.quote_at_most(share=0.45)
         self.search.add_to(draft)
-        if not cache:
-            draft.pin()
-            self.standing.add_to(draft)  # Recent turns may have given back some of its room.
-            draft.keep_recent()
 
 
 mine = Hybrid(budget=200).build(scenario.chat(), scenario.MESSAGE)

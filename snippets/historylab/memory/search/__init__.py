@@ -50,7 +50,7 @@ class Search:
         """Fill the room with matches, best first."""
         if draft.turns:
             signals = self.signals(draft.turns, draft.query)
-            matches = self._matches(draft.turns, draft.query, lambda: draft.room >= LEAST_PASSAGE)
+            matches = self.matches(draft.turns, draft.query, lambda: draft.room >= LEAST_PASSAGE)
             _Quoter(draft, signals).fill(matches)
 
     def needs_the_room(self, draft: Draft) -> bool:
@@ -65,16 +65,13 @@ class Search:
         older = max((share for at, share in held.items() if at + 1 < last.start), default=0)
         return older > CLEARLY * max(held.get(number - 1, 0) for number in last)
 
-    def matches(self, turns: Sequence[Turn], query: str) -> Iterator[Match]:
+    def matches(
+        self, turns: Sequence[Turn], query: str, wants_more: Callable[[], bool] = lambda: True
+    ) -> Iterator[Match]:
         """The turns that match, best first. Ties go to the newer.
 
-        In a long chat, only the likeliest are scored at first, and more if you keep asking.
+        In a long chat, only the likeliest are scored at first, and more while `wants_more()`.
         """
-        return self._matches(turns, query, lambda: True)
-
-    def _matches(
-        self, turns: Sequence[Turn], query: str, wants_more: Callable[[], bool]
-    ) -> Iterator[Match]:
         seeds, has_more, given = SEEDS, bool(turns), set()
         while has_more:
             ranking = self._ranking(turns, query, seeds)

@@ -17,7 +17,7 @@ from historylab.memory.search.corrections import REACH
 from historylab.memory.search.index import Index
 from historylab.memory.search.query import Query
 
-PASSAGE, TOPIC = 2, 8  # How many turns on each side.
+NEARBY, TOPIC = 2, 8  # How many turns on each side.
 TURNS_A_SEED = 27  # A chat of up to this many turns for each seed is scored whole.
 
 Scores = dict[int, float]  # By the turn's position. A turn that is left out scores 0.
@@ -89,7 +89,7 @@ class Signals:
         words, related = _total(self._by_term.values()), self._related_scores()
         best = max([*words.values(), *related.values()], default=1)
         self._words, self._related = _scaled(words), _scaled(related, best)
-        self._passage = self._coverage(PASSAGE)
+        self._passage = self._coverage(NEARBY)
         self._traits = {at: index.traits(at) for at in self.candidates}
 
     # Does the turn itself match?
@@ -150,7 +150,7 @@ class Signals:
 
     def nearby_meaning(self) -> Scores:
         """The best `meaning` within two turns."""
-        near = {at: self.index.around(at, PASSAGE) for at in self.meaning()}
+        near = {at: self.index.around(at, NEARBY) for at in self.meaning()}
         return {at: max(self._meaning[span.start : span.stop]) for at, span in near.items()}
 
     def correction(self) -> Scores:
@@ -240,7 +240,7 @@ class Signals:
         dated = list(index.during(period.first, period.last)) if period else []
         seeds += dated[:: len(dated) // most + 1]
         has_more = max(len(words), len(self._meaning), len(dated)) > most
-        near = (range(max(0, seed - PASSAGE), min(count, seed + PASSAGE + 1)) for seed in seeds)
+        near = (range(max(0, seed - NEARBY), min(count, seed + NEARBY + 1)) for seed in seeds)
         return set().union(*near), has_more
 
     def _related_scores(self) -> Scores:
