@@ -187,7 +187,7 @@ def test_a_folder_is_scored_with_progress_despite_a_bad_file(play, command, fold
     assert "Scoring file 2 of 4…" in play.page.evaluate("said")
     titles = play.texts(".pg-sheet-title")
     assert titles[:2] == ["What to do", "Summary"]
-    assert {"Beside recorded", "Those that lose most", "Not scored"} <= set(titles)
+    assert {"Beside recorded", "Scores, the worst first", "Not scored"} <= set(titles)
     notices = "".join(play.texts(".pg-notice"))
     assert "1 chat could not be scored" in notices
     assert "notes.md" in notices

@@ -105,6 +105,10 @@ class Draft:
         """Whether the whole chat would not fit."""
         return self.reach(self.room) > 0
 
+    def fits_from(self, cut: int, room: int) -> bool:
+        """Whether all but the first `cut` turns would fit the room."""
+        return self.reach(room, cut) == cut
+
     def room_after(self, limit: float | None) -> int:
         """The tokens that stay free if `limit` more are spent. A step leaves these `reserved`."""
         return 0 if limit is None else max(0, self.room - int(limit))
@@ -166,12 +170,12 @@ class Draft:
     def price_of_last_exchange(self) -> int:
         """What sending it whole would add, or 0 if it does not fit."""
         since = self._before_last_exchange
-        return self.price(*self.turns[since:]) if self.reach(self.room, since) == since else 0
+        return self.price(*self.turns[since:]) if self.fits_from(since, self.room) else 0
 
     def keep_last_exchange(self, share: float = 0.5) -> None:
         """Send the last exchange if it fits, or else its user turn and newest turns in `share`."""
         since = self._before_last_exchange
-        fits = self.reach(self.room, since) == since
+        fits = self.fits_from(since, self.room)
         reserved = 0 if fits else self.room_after(self.capacity * share)
         if self._opener and self._kept.price_alone(self._opener) <= self.room - reserved:
             self.require([self._opener])

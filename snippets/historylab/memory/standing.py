@@ -28,7 +28,7 @@ from historylab.context.draft import Draft
 from historylab.context.entry import Entry, standing_entry, turn_entry
 from historylab.memory.notebook import Notebook
 from historylab.memory.search import Search
-from historylab.memory.terms import FIRST_PERSON, currencies, terms
+from historylab.memory.terms import FIRST_PERSON, currencies, id_prefixes, terms
 from historylab.tokens.tokenizer import CHARACTERS_A_TOKEN, FEWEST_A_TOKEN
 
 # Lengths, in characters.
@@ -38,8 +38,8 @@ LONGEST = 600  # A longer sentence is data.
 PASTED = 2000  # A longer turn is mostly pasted.
 
 FOR_RULES = 0.6  # Of the step's room, however many other statements there are.
-FOR_EQUALS = 0.25  # Of the step's room, in a long chat between two people.
-IN_A_LOOP = 0.1  # Of all the room, which a loop's steps leave for them.
+FOR_TWO_PEOPLE = 0.25  # Of the step's room, in a long chat between two people.
+IN_A_LOOP = 0.1  # Of the capacity. Statements may take this much from a loop's steps.
 NEWEST = 60  # How many with a cue are weighed, besides those that bear on the message.
 MOST_ON_HEALTH, MOST_OF_TASK = 10, 10  # Statements.
 MOST_MISSES = 10  # How many that do not fit are passed over before giving up.
@@ -77,21 +77,22 @@ class Standing:
         """Quote statements in at most this share, each with the later words on its subject."""
         if not self.is_on or not draft.chat.typed_turns or draft.room < LEAST_ROOM:
             return
-        record = self._record(draft)
-        room = draft.capacity * share
-        part_that_fits = CHARACTERS_A_TOKEN * room / max(1, record.size)
-        if part_that_fits < 1 and record.is_between_equals(draft):
+        record, tokens = self._record(draft), draft.capacity * share
+        needed = max(1, record.size) / CHARACTERS_A_TOKEN  # To quote every statement.
+        if needed > tokens and record.looks_like_two_people(draft):
             # It is mostly chatter, and search needs the room.
-            self._quote_rules(draft, room * FOR_EQUALS * FOR_RULES)
+            self._quote_rules(draft, tokens * FOR_TWO_PEOPLE * FOR_RULES)
             return
-        # The fewer that fit, the less likely it is that one picked by its length is needed.
-        for_rest = room * min(1, 2 * part_that_fits)
-        reserved = self._quote_rules(draft, max(for_rest, room * FOR_RULES))
-        if not for_rest:
+        # The others get the whole share while half of them fit it. The fewer that fit, the less
+        # likely it is that one picked by its length is needed, so the less they get.
+        for_others = tokens * min(1, 2 * tokens / needed)
+        reserved = self._quote_rules(draft, max(for_others, tokens * FOR_RULES))
+        if not for_others:
             return
-        reserved = max(reserved, draft.room_after(for_rest), _room_for_last_exchange(draft))
+        # They share their tokens with the rules, and must leave room for the last exchange.
+        reserved = max(reserved, draft.room_after(for_others), _room_for_last_exchange(draft))
         self._quote(draft, chain(_newest(record.mild, NEWEST), record.plain), reserved)
-        if record.size + record.size_of_questions <= CHARACTERS_A_TOKEN * room / 2:
+        if record.size + record.size_of_questions <= CHARACTERS_A_TOKEN * tokens / 2:
             self._quote(draft, reversed(record.questions), reserved)  # "Can we go back to Thai?"
 
     def add_later_words(self, draft: Draft) -> None:
@@ -101,10 +102,8 @@ class Standing:
         record = self._record(draft)
         task = [turn for turn in draft.turns[: draft.layout.after] if turn.typed]
         sent = [statement for turn in task for statement in record.statements(turn)[:MOST_OF_TASK]]
-        for entry in () if record.is_between_equals(draft) else draft.quotation.entries:
-            if entry.section == "summary":
-                lines = (line.removeprefix("user: ") for line in entry.text.splitlines())
-                sent += [record.by_sentence[line] for line in lines if line in record.by_sentence]
+        if not record.looks_like_two_people(draft):
+            sent += record.in_summary(draft)
         for statement in sent:
             draft.add(*_unsent(draft, self._later_words(draft, statement)))
 
@@ -150,7 +149,7 @@ class Standing:
                 misses += 1
 
     def _later_words(self, draft: Draft, statement: Statement) -> list[Statement]:
-        """Of what the person later said on its subject: the last, the last change, the first."""
+        """What the person later said on its subject, as far as that may have changed it."""
         record = self._record(draft)
         number, subject = statement.turn.number, _subject(statement.text)
         found = [one for one in record.withdrawals[-1:] if one.turn.number > number]
@@ -158,8 +157,9 @@ class Standing:
         for turn in self._search.later_turns(draft.turns, number, subject, NEARBY):
             found += [one for one in record.statements(turn) if _is_about(one, subject)]
         found.sort(key=lambda one: -one.turn.number)
-        changes = [one for one in found if one.turn.takes_back]
-        return list(dict.fromkeys(found[:1] + changes[:1] + found[-1:]))
+        newest, earliest = found[:1], found[-1:]  # A change with no cue is mostly one of these.
+        newest_correction = [one for one in found if one.turn.takes_back][:1]
+        return list(dict.fromkeys(newest + newest_correction + earliest))
 
 
 def _newest(statements: list[Statement], count: int) -> list[Statement]:
@@ -192,9 +192,15 @@ class _Record:
         self._in_turn: dict[int, list[Statement]] = {}
         self._typed = self._written = self._last = 0
 
-    def is_between_equals(self, draft: Draft) -> bool:
-        """An assistant has instructions, or writes far more than its user. A friend does not."""
+    def looks_like_two_people(self, draft: Draft) -> bool:
+        """There is no system prompt, and the user typed over a third of all the text."""
         return self._written < 3 * self._typed and not draft.chat.instructions
+
+    def in_summary(self, draft: Draft) -> list[Statement]:
+        """The statements that the draft's summary repeats."""
+        summary = [one.text for one in draft.quotation.entries if one.section == "summary"]
+        lines = [line.removeprefix("user: ") for line in "".join(summary).splitlines()]
+        return [self.by_sentence[line] for line in lines if line in self.by_sentence]
 
     def statements(self, turn: Turn) -> list[Statement]:
         return self._in_turn[turn.number]
@@ -269,16 +275,17 @@ def _cue(turn: Turn, said: list[Plain]) -> int:
 
 
 def _is_about(later: Statement, subject: frozenset[str]) -> bool:
-    """A correction needs to share only a little of the subject. Other words must share more."""
+    """A correction must share a third of the shorter one's terms, and other words more."""
     its_subject = _subject(later.text)
     if subject.isdisjoint(its_subject):
         return False
-    shared, sizes = len(subject & its_subject), (len(subject), len(its_subject))
     if len(later.turn.typed) <= REMARK and subject.intersection(currencies(later.text)):
         return True
+    shared = len(subject & its_subject)
+    shorter, longer = sorted([len(subject), len(its_subject)])
     if later.turn.takes_back and len(later.turn.typed) <= SHORT:
-        return 3 * shared >= min(sizes)
-    return 3 * shared >= max(sizes) or shared == min(sizes)
+        return shared >= shorter / 3 or not subject.isdisjoint(id_prefixes(later.text))
+    return shared >= longer / 3 or shared == shorter
 
 
 @lru_cache(maxsize=5000)

@@ -33,7 +33,7 @@ class Recent:
     def add_to(self, draft: Draft, share: float) -> None:
         """Keep more turns in this share of the capacity. The cut stays put until it must move."""
         progress = self._notebook.progress
-        room = min(int(draft.capacity * share), draft.room * 3 // 4)
+        room = min(int(draft.capacity * share), draft.room * 3 // 4)  # Later steps need some.
         last_cut = max(progress.evicted, progress.summarized)
         progress.evicted = draft.reach(room, last_cut, self._batch)
         draft.keep_from(progress.evicted)
@@ -91,7 +91,8 @@ class Summary:
         if not draft.cut or draft.room <= _heading(draft):
             return
         limit = self._limit(draft, share)
-        if not (lag and self.covers) or self._is_behind(draft, lag * draft.capacity):
+        may_wait = lag > 0 and self.covers > 0  # The first summary never waits.
+        if not may_wait or self._is_behind(draft, lag * draft.capacity):
             self._fold(draft, limit)
         text = self._tokenizer.cut(self._notebook.progress.summary, limit)
         if entry := draft.quotation.cut_summary(text, self.covers, draft.room):

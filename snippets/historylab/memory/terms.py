@@ -14,6 +14,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:[-_.@+/:]{_LETTERS})*")
 _JOINER = re.compile(r"[-_.@+/:]")
 _IS_UNSPACED = re.compile(rf"[{_UNSPACED}]")
 _CURRENCY = re.compile("[$€£¥₹]")
+_ID_PREFIX = re.compile(r"\b[A-Za-z]{2,10}(?=[-_/]\d)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 _CAMEL_HUMP = re.compile(r'(?<=[a-z])(?=[A-Z][a-zA-Z]*":)')
@@ -130,6 +131,11 @@ def words(text: str) -> list[str]:
 def currencies(text: str) -> list[str]:
     """Two amounts of money may be about one thing, though they share no word."""
     return _CURRENCY.findall(text) if "$" in text or not text.isascii() else []
+
+
+def id_prefixes(text: str) -> list[str]:
+    """So may ORD-4471 and ORD-4472. Their prefix is a term of both."""
+    return terms(" ".join(_ID_PREFIX.findall(text)))
 
 
 def of_kind(term: str) -> list[str]:

@@ -195,7 +195,10 @@ class Policy(ABC):
         return self._lock
 
     def _start(self, draft: Draft) -> None:
-        """Put in what every policy must send, before it chooses the rest."""
+        """Put in what every policy must send, before it chooses the rest.
+
+        For a plain chat, this only checks that the instructions and the new message fit.
+        """
         chat, step = draft.chat, self._require_request(draft)
         if not self.shortens:
             draft.require(step)

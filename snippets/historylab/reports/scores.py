@@ -155,7 +155,7 @@ def _by_chat(report: Report) -> Sheet:
     if not any(study.compactions for study in report.scored):
         rows = [[row[0], *row[2:]] for row in rows]
     note = f"{BY_CHAT}\n{SMALLEST}" if any(one.sweep for one in report.results) else BY_CHAT
-    return Sheet("Those that lose most", rows, note)
+    return Sheet("Scores, the worst first", rows, note)
 
 
 def _lost(study: Study) -> tuple[int, float]:

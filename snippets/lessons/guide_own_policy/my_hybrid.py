@@ -24,7 +24,7 @@ class Hybrid(hl.Policy):
         self.recent.add_to(draft, share=max(0.1, surplus / 2))
         self.pins.add_to(draft, share=0.2)  # Ids and addresses.
         self.summary.add_to(draft, share=0.05, lag=0.2)
-        self.standing.add_later_words(draft)  # Or the summary could give an old rule alone.
+        self.standing.add_later_words(draft)  # The summary may repeat a rule that was changed.
         self.search.add_to(draft)
         # Whatever room is left goes to more pins, statements and recent turns.
         self.pins.add_to(draft)

@@ -97,7 +97,9 @@ def test_folders_are_searched_and_added_up_and_a_bad_file_is_reported(run):
     Path("projects/a/index.json").write_text('{"version": 1}', encoding="utf-8")
     assert "Passed over 1 file" in (good := run("compare projects projects/a")).err
     assert (good.status, "Scored 2 of 2 chats" in good.out) == (0, True)
-    assert good.out.split("Those that lose most")[1].splitlines()[3].startswith("b/deep/two.jsonl")
+    assert (
+        good.out.split("Scores, the worst first")[1].splitlines()[3].startswith("b/deep/two.jsonl")
+    )
     for name in ("cut.json", "cut.jsonl"):
         Path("projects", name).write_text('{"messages": [', encoding="utf-8")
     assert "cut.json" in run("compare projects").out.split("Not scored")[1]

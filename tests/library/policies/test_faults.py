@@ -248,3 +248,20 @@ def test_a_stale_fact_is_followed_by_the_new_one(name):
 def test_nothing_to_trim(name, stored, message):
     (context,) = contexts(name, stored, message, [None if name in COUNTED else 3500])
     assert context.messages == stored + ([user(message)] if message else [])
+
+
+@pytest.mark.parametrize("name", ["lookup", "hybrid"])
+@pytest.mark.parametrize(
+    "change", ["That number was wrong. It is ORD-48231.", "Oops, it should be ORD-48231."]
+)
+def test_an_old_id_never_goes_without_a_correction_that_shares_only_its_prefix(name, change):
+    chat = [
+        {"role": "system", "content": "You are a shop assistant."},
+        *[user("My order id is ORD-48213."), assistant(), *small_talk(20)],
+        *[user(change), assistant(), *small_talk(30)],
+    ]
+    policies = (hl.policy(name, budget=budget, counter=words) for budget in range(30, 160, 2))
+    sent = [str(policy.build(chat, "What is my order id?")) for policy in policies]
+    with_old = [text for text in sent if "ORD-48213" in text]
+    assert with_old
+    assert all("ORD-48231" in text for text in with_old)

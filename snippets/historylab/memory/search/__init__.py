@@ -18,7 +18,8 @@ __all__ = ["SIGNALS", "Embedder", "Match", "Search"]
 SIGNALS = frozenset(WEIGHTS)
 SEEDS = 30  # How many of the best matches a search of a long chat starts from.
 ON_THE_SUBJECT = ("words", "together", "related", "meaning", "speaker")
-LONG_EXCHANGE, ALWAYS_SHORT = 0.5, 0.4  # Of the room that is left, and of all the room.
+LONG_EXCHANGE = 0.5  # A last exchange is long if it takes this much of the room that is left,
+ALWAYS_SHORT = 0.4  # unless it fits and takes under this much of the capacity.
 CLEARLY = 1.5  # How many times as much of the question an older turn must hold.
 MOST_MISSES = 30  # How many matches that do not fit are passed over before giving up.
 # A long turn still goes whole if it takes at most this share of the room.
@@ -59,11 +60,11 @@ class Search:
         if not last or not stands_alone(draft.query):
             return False
         long = max(draft.room * LONG_EXCHANGE, min(draft.room, draft.capacity * ALWAYS_SHORT))
-        if draft.reach(int(long), last.start - 1) < last.start:
+        if draft.fits_from(last.start - 1, int(long)):
             return False
-        held = self.signals(draft.turns, draft.query).together()
-        older = max((share for at, share in held.items() if at + 1 < last.start), default=0)
-        return older > CLEARLY * max(held.get(number - 1, 0) for number in last)
+        covered = self.signals(draft.turns, draft.query).together()  # Shares of the question.
+        older = max((share for at, share in covered.items() if at + 1 < last.start), default=0)
+        return older > CLEARLY * max(covered.get(number - 1, 0) for number in last)
 
     def matches(
         self, turns: Sequence[Turn], query: str, wants_more: Callable[[], bool] = lambda: True

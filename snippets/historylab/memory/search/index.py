@@ -19,6 +19,7 @@ from historylab.memory.terms import (
     SECOND_PERSON,
     TIME_WORDS,
     currencies,
+    id_prefixes,
     of_kind,
     terms,
     words,
@@ -152,7 +153,7 @@ class Index:
         implied = []
         if turn.takes_back or withholds_yes(turn, previous):
             implied = terms(unsaid(turn.typed))
-            self.corrections.add(at, self.terms[at], implied)
+            self.corrections.add(at, self.terms[at], implied + id_prefixes(turn.typed))
         for term in implied + currencies(turn.typed):
             self._implied_in.setdefault(term, []).append(at)
 

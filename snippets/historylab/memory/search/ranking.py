@@ -165,7 +165,9 @@ class Signals:
     def speaker(self) -> Scores:
         """Whether the query asks about its speaker. Of several, the first named counts half."""
         asked, found = self.query.speakers, {}
-        for at in self.candidates if asked else ():
+        if not asked:
+            return {}
+        for at in self.candidates:
             turn = self.index.turns[at]
             if turn.role in RESULT_ROLES:
                 found[at] = 0.5  # A tool's result may be about anyone.
@@ -191,10 +193,10 @@ class Signals:
 
         It gives way when the query asks about a speaker.
         """
+        if self.query.speakers:
+            return {}
         brevity, turns = self.index.brevity(), self.index.turns
-        return (
-            {} if self.query.speakers else {at: brevity[turns[at].role] for at in self.candidates}
-        )
+        return {at: brevity[turns[at].role] for at in self.candidates}
 
     def first_person(self) -> Scores:
         """How much it says "I" and not "you"."""
@@ -301,7 +303,9 @@ class Ranking:
         """What some signals add to the scores of some turns."""
         total = dict.fromkeys(among, 0.0)
         for name, weight in self.weights.items():
-            for at, value in self.values[name].items() if name in names else ():
+            if name not in names:
+                continue
+            for at, value in self.values[name].items():
                 if at in total:
                     total[at] += weight * value
         return total
