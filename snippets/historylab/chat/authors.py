@@ -64,15 +64,11 @@ def who_wrote(message: Message) -> tuple[Author, str]:
 
 def _may_mark_off(text: str) -> bool:
     """Most messages hold none of these, and looking is far quicker than the pattern."""
-    return (
-        ">" in text
-        or "`" in text
-        or ":" in text
-        or "~" in text
-        or '"""' in text
-        or "'''" in text
-        or "RESULT" in text
-    )
+    if ">" in text or "`" in text or ":" in text or "~" in text:
+        return True
+    # Looking for one character is quicker again.
+    is_fenced = ('"' in text and '"""' in text) or ("'" in text and "'''" in text)
+    return is_fenced or ("X" in text and "EXECUTION" in text)
 
 
 def _pieces_of(message: Message) -> Iterator[Piece]:

@@ -77,7 +77,11 @@ def takes_back(said: str, words: Iterable[str]) -> bool:
 
 def owns_up(reply: str) -> bool:
     """Whether an assistant's reply admits a slip."""
-    return _OWNING_UP.found_in(*plain(reply[:OPENING]))
+    opening = reply[:OPENING].lower()
+    for word in _OWNING_UP.words:  # So few words are quicker to look for than a text is to split.
+        if word in opening:
+            return _OWNING_UP.found_in(*plain(opening))
+    return False
 
 
 def unsaid(text: str) -> str:

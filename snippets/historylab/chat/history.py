@@ -48,7 +48,7 @@ class Chat:
         self._has_labels = False  # and whether under a label.
         self.compactions: list[Compaction] = []  # Only a log's reader knows of these.
         self.is_claudes = False  # Whether Claude wrote the replies, as far as we can tell.
-        self._replies = self._printed = 0
+        self._printed = 0  # How many commands were answered as a program would.
         self._beside_results: Counter[str] = Counter()
         self._start()
         for message in messages:
@@ -56,6 +56,7 @@ class Chat:
 
     def _start(self) -> None:
         self._turns: list[Turn] = []
+        self._replies = 0
         # Only after a tool's output or a command can its neighbours show who wrote a turn.
         self._follows_work = False
         self.groups = ToolGroups()
@@ -71,17 +72,20 @@ class Chat:
     def append(self, message: object) -> None:
         """Store a copy of a dict, or of a reply from the `openai` client. A bad one raises."""
         try:
-            turn = self.read(len(self._turns) + 1, checked(message))
+            turn = as_turn(len(self._turns) + 1, checked(message))
         except HistoryLabError as error:
             place = len(self._instructions) + len(self._turns) + 1
             raise HistoryLabError(f"Message {place}: {error}") from None
         if turn.role in INSTRUCTION_ROLES and not self._turns:
             self._instructions.append(turn.message)
             return
-        shows_more = False
         if self._follows_work and turn.role == "user":
-            shows_more = self._shows_notes(turn) or self._shows_loop(turn)
-        self._replies += turn.role == "assistant"
+            self._add_after_work(self._by_its_neighbours(turn))
+        else:
+            self._add(turn)
+
+    def _add_after_work(self, turn: Turn) -> None:
+        shows_more = self._shows_notes(turn) or self._shows_loop(turn)
         self._add(turn)
         if shows_more:
             self._read_again()
@@ -116,7 +120,9 @@ class Chat:
 
     def read(self, number: int, message: Message) -> Turn:
         """A checked message as the turn that would come next."""
-        turn = as_turn(number, message)
+        return self._by_its_neighbours(as_turn(number, message))
+
+    def _by_its_neighbours(self, turn: Turn) -> Turn:
         if not self._follows_work or turn.role != "user" or turn.pinned:
             return turn
         if self._is_output(turn):
@@ -168,17 +174,19 @@ class Chat:
         return not self._has_labels or authors.looks_printed(turn.text)
 
     def _add(self, turn: Turn) -> None:
-        if turn.typed:
-            self.typed_turns.append(turn)
-            self.requests.append(turn)
-        elif turn.role == "user" and self.is_request(turn):
-            self.requests.append(turn)
-        if turn.role == "user" and (not self._turns or self._turns[-1].role == "user"):
-            self._look_for_own_quotation([*self._turns[-1:], turn])
+        if turn.role == "assistant":
+            self._replies += 1
+        elif turn.role == "user":
+            if turn.typed:
+                self.typed_turns.append(turn)
+            if turn.typed or self.is_request(turn):
+                self.requests.append(turn)
+            if not self._turns or self._turns[-1].role == "user":
+                self._look_for_own_quotation([*self._turns[-1:], turn])
         if turn.pinned:
             self.pinned_turns.append(turn)
         self._turns.append(turn)
-        self._follows_work = turn.author == "tool" or "```" in turn.text
+        self._follows_work = turn.author == "tool" or "`" in turn.text
         self.groups.add(turn)
         if turn.role in INSTRUCTION_ROLES or (not turn.is_plain and blocks.may_be_in(turn.message)):
             self._note_what_lasts(turn)

@@ -6,15 +6,17 @@ They are known by their form, or by the name beside them. Once known, one is hid
 import re
 from collections.abc import Iterable, Iterator
 
+from historylab.chat.text import places
 from historylab.chat.turn import Turn
 
 HIDDEN = "[secret]"
 SHORTEST_CARD = 15  # Digits.
 
+_NAME_STARTS = ("pass", "pwd", "secret", "token", "key", "seña", "senha", "пароль", "密码")
 _NAMED = re.compile(
-    r"""(?ix) (?=[_ckmpstп密])  # Looking at one letter first is far quicker.
-        (?P<name> (?P<password> pass(?:word|wd|phrase|wort) | _pass | _pwd
-                              | contraseña | senha | mot\ de\ passe | пароль | 密码 )
+    r"""(?ix)
+        (?P<name> (?P<password> pass(?:word|wd|phrase|wort) | (?<=_)(?:pass|pwd)
+                              | (?<=contra)seña | senha | (?<=mot\ de\ )passe | пароль | 密码 )
                 | (?: secret | key | (?<!page.)(?<!page)(?<!next.)(?<!next) token )
                   (?-i:_BASE|_\d)? )
         (?P<link> [\\"'*]{0,3} \s{0,3} [:=：是] [\s*]{0,5} | (?<=--password)[ ]
@@ -34,10 +36,7 @@ _CARD = re.compile(
 )
 # A word that is too odd to stand in a secret by chance.
 _PIECE = re.compile(r"(?a)(?<![\w+/-])(?=[A-Za-z_+/-]*+\d|[\w+/-]{20})[\w+/-]{10,}")
-# Each pattern is tried only on a text that holds one of its hints, which is far quicker.
-_NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "seña", "senha", "пароль", "密码")
-_FORM_HINTS = ("_", "k-", "pat-", "xox", "AKIA", "AIza", "eyJ", "Bearer ", "PRIVATE")
-_NOT_DIGITS = bytes(set(range(128)) - set(b"0123456789"))
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 
 
 class Secrets:
@@ -45,26 +44,26 @@ class Secrets:
 
     def __init__(self, turns: Iterable[Turn] = ()) -> None:
         self._known: dict[str, bool] = {}  # Whether each is to be hidden.
+        self._hidden = ""  # Those that are, one to a line.
         for turn in turns:
             self.add(turn)
 
     def add(self, turn: Turn) -> None:
         """Note those of the next turn."""
-        for secret in _found_in(turn.text):
+        found = _found_in(turn.text)
+        for secret in found:
             self._known[secret] = self._known.get(secret, True) and not turn.pinned
+        if found:
+            self._hidden = "\n".join(one for one, is_hidden in self._known.items() if is_hidden)
 
     def hide(self, text: str) -> str:
         """The text with a mark in place of each, and of each piece that a cut left of one."""
-        if not self._known:
+        if not self._hidden:
             return text
         for secret, is_hidden in self._known.items():
             if is_hidden and secret in text:
                 text = re.sub(rf"{re.escape(secret)}(?!(?<=\w)[A-Za-z0-9])", HIDDEN, text)
-        return _PIECE.sub(self._hide_piece, text)
-
-    def _hide_piece(self, word: re.Match[str]) -> str:
-        is_piece = any(is_hidden and word[0] in one for one, is_hidden in self._known.items())
-        return HIDDEN if is_piece else word[0]
+        return _PIECE.sub(lambda word: HIDDEN if word[0] in self._hidden else word[0], text)
 
     def overlap(self, value: str) -> bool:
         """Whether a value holds one, or is a part of one."""
@@ -75,15 +74,19 @@ class Secrets:
 
 
 def _found_in(text: str) -> list[str]:
-    found, lower = [], text.lower()
-    if _holds_any(text, _FORM_HINTS):
+    """Every turn comes here. So a pattern is tried only if a far quicker look says it may match."""
+    found = []
+    if _may_have_a_form(text):
         found += _BY_FORM.findall(text)
-    if "://" in text:
+    if "@" in text and "://" in text:
         found += _IN_ADDRESS.findall(text)
-    if _holds_any(lower, _NAME_HINTS):
-        for named in _NAMED.finditer(text):
-            found += _beside_its_name(named)
-    if len(text.encode("ascii", "ignore").translate(None, _NOT_DIGITS)) >= SHORTEST_CARD:
+    lower = text.replace("İ", "i").lower()  # Only that letter would move the others.
+    for start in _NAME_STARTS:
+        if start in lower:
+            for place in places(lower, start):
+                if named := _NAMED.match(text, place):
+                    found += _beside_its_name(named)
+    if b"0" * SHORTEST_CARD in text.encode("ascii", "ignore").translate(_DIGITS_AS_ZERO, b" -"):
         for number in _CARD.findall(text):
             digits = re.sub(r"\D", "", number)
             if _has_check_digit(digits):
@@ -91,11 +94,12 @@ def _found_in(text: str) -> list[str]:
     return found
 
 
-def _holds_any(text: str, hints: Iterable[str]) -> bool:
-    for hint in hints:  # noqa: SIM110 - Every turn comes here, and `any` takes twice as long.
-        if hint in text:
-            return True
-    return False
+def _may_have_a_form(text: str) -> bool:
+    if "-" in text and ("k-" in text or "pat-" in text or "xox" in text or "PRIVATE" in text):
+        return True
+    if "A" in text and ("AKIA" in text or "AIza" in text):
+        return True
+    return "_" in text or ("J" in text and "eyJ" in text) or ("B" in text and "Bearer " in text)
 
 
 def _beside_its_name(found: re.Match[str]) -> Iterator[str]:

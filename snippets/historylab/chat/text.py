@@ -26,13 +26,14 @@ _COMMONEST = {r"\n": "\n", r"\t": "\t", r"\"": '"'}
 _WRAPPED = re.compile(r"(?<=[^\n]{40}[\w,])\n[ ]*[^\W\d_A-Z]|(?<=[^\n]{60}[\w,])\n[^\W\d_]")
 _JSON_MARKS = re.compile(r'"\w+":|\\[nt"]|["{}\[\]]')
 # "Dr. Lee" is not two sentences.
-SENTENCE_END = re.compile(r"\s(?<=[.!?]\s)(?<!\b[A-Z][a-z]\.\s)(?<!\bMrs\.\s)|(?<=[。！？])|\n")
+_AFTER_A_STOP = re.compile(r"\s(?<=[.!?]\s)(?<!\b[A-Z][a-z]\.\s)(?<!\bMrs\.\s)")
+SENTENCE_END = re.compile(rf"{_AFTER_A_STOP.pattern}|(?<=[。！？])|\n")
 
 
 def sentences(text: str) -> list[str]:
     """Each sentence as it was written. A line that was merely wrapped ends none."""
-    if "\n" not in text:
-        return [one for one in map(str.strip, SENTENCE_END.split(text)) if one]
+    if "\n" not in text and text.isascii():  # The simpler pattern is far quicker.
+        return [one for one in map(str.strip, _AFTER_A_STOP.split(text)) if one]
     found, start = [], 0
     for end in SENTENCE_END.finditer(text):
         if not _WRAPPED.match(text, end.start()):

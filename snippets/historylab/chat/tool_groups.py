@@ -57,12 +57,10 @@ class ToolGroups:
         self._open = None
         if turn.role == "user":
             self._opener = [turn]
-        elif turn.role == "assistant":
+        elif turn.role == "assistant" and not (turn.is_plain and turn.text.strip()):
             self._add_reply(turn)
 
     def _add_reply(self, turn: Turn) -> None:
-        if turn.is_plain and turn.text.strip():
-            return
         if blocks.may_run_on_server(turn.message):
             self._link(turn)
         if calls := turn.calls:

@@ -51,13 +51,14 @@ class Turn:
         typed: str | None = None,
         author: Author = "person",
     ) -> None:
+        message = message or {}
         if typed is None:
             author, typed = authors.who_wrote(message or {"role": role, "content": text})
         own = vars(self)  # A frozen dataclass's own way to set them takes twice as long.
         own["number"], own["role"], own["text"] = number, role, text
-        own["name"], own["time"], own["message"] = name, time, message or {}
+        own["name"], own["time"], own["message"] = name, time, message
         own["pinned"], own["typed"], own["author"] = pinned, typed, author
-        own["is_plain"] = messages.is_plain(message)
+        own["is_plain"] = len(message) == 2 and message.get("content") is text
 
     @cached_property
     def calls(self) -> tuple[messages.Call, ...]:

@@ -114,18 +114,12 @@ KINDS = """
 
 def terms(text: str) -> list[str]:
     """The terms of a text in order: stems without stop words, identifiers, pairs of characters."""
-    found: list[str] = []
-    for chunk in _chunks(text):
-        found += _chunk_terms(chunk)
-    return found
+    return list(chain.from_iterable(map(_chunk_terms, _chunks(text))))
 
 
 def words(text: str) -> list[str]:
     """The words of a text, in lower case. An identifier, or a run without spaces, is one word."""
-    found: list[str] = []
-    for chunk in _chunks(text):
-        found += _chunk_words(chunk)
-    return found
+    return list(chain.from_iterable(map(_chunk_words, _chunks(text))))
 
 
 def currencies(text: str) -> list[str]:

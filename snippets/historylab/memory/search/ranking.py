@@ -6,6 +6,7 @@ costs. `python -m benchmarks.fit` computes the weights.
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from heapq import nlargest
 from math import fsum, inf, nextafter, sqrt
 from typing import NamedTuple
@@ -348,9 +349,11 @@ class Match:
         """The two strongest reasons, in words."""
         at, reasons = self.turn.number - 1, self._ranking.reasons
         points = {name: weight * got[at] for name, weight, got in reasons if got.get(at, 0) > 0}
-        implied = {weaker for name in points for weaker in IMPLIED.get(name, ())}
-        strongest = sorted(points.keys() - implied, key=lambda name: (-points[name], name))
-        return " and ".join(WEIGHTS[name].why for name in points if name in strongest[:2])
+        names = _not_implied(tuple(points))
+        strongest = names
+        if len(names) > 2:
+            strongest = sorted(names, key=lambda name: (-points[name], name))[:2]
+        return " and ".join([WEIGHTS[name].why for name in names if name in strongest])
 
     @property
     def corrections(self) -> tuple[Turn, ...]:
@@ -360,3 +363,9 @@ class Match:
         signals, at = self._ranking.signals, self.turn.number - 1
         later = signals.index.corrections.of(at, signals.index.terms[at], signals.query.terms)
         return tuple(signals.index.turns[at] for at in later)
+
+
+@cache
+def _not_implied(reasons: tuple[str, ...]) -> list[str]:
+    implied = {weaker for name in reasons for weaker in IMPLIED.get(name, ())}
+    return [name for name in reasons if name not in implied]
